@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.24)
+project(Mote VERSION 0.1.0 LANGUAGES C CXX)
+
+option(MOTE_TESTS "Build the tests" ON)
+option(MOTE_PARAVIEW "Build the ParaView plugin and the Catalyst adaptor" OFF)
+option(MOTE_WARNINGS_ARE_ERRORS "Fail the build on a compiler warning" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+# Contraction would fuse a multiply and an add on some processors only, and change the bits.
+add_library(mote_options INTERFACE)
+target_compile_options(mote_options INTERFACE -ffp-contract=off -fno-math-errno -Wall -Wextra
+                       -Wshadow $<$<BOOL:${MOTE_WARNINGS_ARE_ERRORS}>:-Werror>)
+target_compile_definitions(mote_options INTERFACE _GNU_SOURCE MOTE_VERSION="${PROJECT_VERSION}")
+target_include_directories(mote_options INTERFACE "${PROJECT_SOURCE_DIR}"
+                           "${PROJECT_SOURCE_DIR}/core/include")
+
+include(cmake/Programs.cmake)
+add_subdirectory(core)
+
+if(MOTE_PARAVIEW)
+    add_subdirectory(plugin)
+endif()
+if(MOTE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,43 @@
+# Script: writes OUTPUT, a C file that defines NAME_program with SOURCE and its headers as text.
+cmake_minimum_required(VERSION 3.24)
+set(included "")
+
+function(inline_includes path result)
+    file(READ "${path}" rest)
+    set(text "")
+    while(rest MATCHES "#include \"([^\"]+)\"")
+        set(header "${CMAKE_MATCH_1}")
+        string(FIND "${rest}" "${CMAKE_MATCH_0}" start)
+        string(LENGTH "${CMAKE_MATCH_0}" length)
+        string(SUBSTRING "${rest}" 0 ${start} before)
+        math(EXPR end "${start} + ${length}")
+        string(SUBSTRING "${rest}" ${end} -1 rest)
+        string(APPEND text "${before}")
+        # native.h is empty in OpenCL, and would hide the first inclusion of its own headers.
+        if(NOT header IN_LIST included AND NOT header MATCHES "lanes/native\\.h$")
+            list(APPEND included "${header}")
+            inline_includes("${ROOT}/${header}" inner)
+            string(APPEND text "${inner}")
+        endif()
+    endwhile()
+    set(included "${included}" PARENT_SCOPE)
+    set(${result} "${text}${rest}" PARENT_SCOPE)
+endfunction()
+
+inline_includes("${SOURCE}" program)
+file(WRITE "${OUTPUT}.cl" "${program}")
+string(HEX "${program}" bytes)
+string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
+string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
+
+set(declarations "")
+set(tables "")
+string(REPLACE "," ";" ISAS "${ISAS}")
+foreach(isa IN LISTS ISAS)
+    string(TOUPPER "${isa}" upper)
+    string(APPEND declarations "extern const native_kernel ${NAME}_kernels_${isa}[];\n")
+    string(APPEND tables "[ISA_${upper}] = ${NAME}_kernels_${isa}, ")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"core/device/device.h\"\n${declarations}"
+     "static const unsigned char source[] = {\n${bytes}0};\n"
+     "const kernel_program ${NAME}_program = {\"${NAME}\", (const char *)source, {${tables}}};\n")

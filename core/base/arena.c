@@ -1,0 +1,51 @@
+#include "core/base/arena.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ALIGNMENT = 64 };
+
+struct arena_block {
+    struct arena_block *next;
+};
+
+void *arena_allocate(arena *memory, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
+        return NULL;
+    /* calloc leaves large blocks untouched until they are used. */
+    struct arena_block *block = calloc(1, sizeof *block + ALIGNMENT + bytes);
+    if (!block)
+        return NULL;
+    block->next = memory->blocks;
+    memory->blocks = block;
+    char *start = (char *)(block + 1);
+    return start + (-(uintptr_t)start & (ALIGNMENT - 1));
+}
+
+char *arena_format(arena *memory, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = length < 0 ? NULL : arena_allocate(memory, (size_t)length + 1, 1);
+    if (!text)
+        return NULL;
+    va_start(arguments, format);
+    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_free(arena *memory)
+{
+    while (memory->blocks) {
+        struct arena_block *block = memory->blocks;
+        memory->blocks = block->next;
+        free(block);
+    }
+}
