@@ -2,6 +2,7 @@
 #if defined(__OPENCL_C_VERSION__) && !defined(MOTE_KERNELS_OPENCL_H)
 #define MOTE_KERNELS_OPENCL_H
 
+#include "kernels/lanes/program.h"
 #include "kernels/lanes/types.h"
 
 #ifndef MOTE_RELAXED
