@@ -5,6 +5,15 @@
 
 #include "mote/dataset.h"
 
+/* A MOTE_UINT8 array of this name hides points or cells, with VTK's own bits. */
+#define MOTE_GHOST_ARRAY "vtkGhostType"
+enum { MOTE_HIDDEN_POINT = 2, MOTE_HIDDEN_CELL = 32 };
+
+/* The scalar (1 component) or vector (3) that a viewer should show first: the first one that holds
+ * real numbers, or else integers. NULL if there is none. */
+MOTE_API const mote_array *mote_dataset_shown(const mote_dataset *dataset, mote_location location,
+                                              int components);
+
 /* Bits, so that a set of formats is their sum. */
 typedef enum mote_format {
     MOTE_FORMAT_UNKNOWN = 0,

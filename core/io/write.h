@@ -1,0 +1,26 @@
+/* What the dataset writers share. A failed write stays on its stream, for staged_close to find. */
+#ifndef MOTE_IO_WRITE_H
+#define MOTE_IO_WRITE_H
+
+#include "core/io/write_staged.h"
+#include "mote/output.h"
+
+/* Without the dot. */
+const char *format_extension(mote_format format);
+
+/* The length of a path of known format without its extension. */
+int stem_length(const char *path);
+
+/* Fails unless a file of that name can hold the dataset. */
+mote_status check_format_holds(const char *path, const mote_dataset *dataset, mote_error *error);
+
+/* NAME_files, where a .vtm or a .pvd keeps its parts. `folder` has room for PATH_MAX. */
+mote_status name_parts_folder(const char *path, char *folder, mote_error *error);
+
+/* Opens a VTK XML file's root element. */
+void put_vtk_header(FILE *stream, const char *type);
+
+void put_vtk_dataset(FILE *stream, const mote_dataset *dataset);
+void put_csv_dataset(FILE *stream, const mote_dataset *dataset);
+
+#endif
