@@ -6,7 +6,8 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libxml-2.0 libtiff-4 yaml-0.1 jansson stb)
 
 # Static, so that tests reach its internals; libmote wraps it and exports only the public API.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c device/*.c io/*.c piv/*.c transport/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c device/*.c io/*.c piv/*.c transport/*.c
+     verify/*.c)
 add_library(mote_core STATIC ${sources})
 target_link_libraries(mote_core PUBLIC mote_options OpenMP::OpenMP_C Threads::Threads
                       OpenCL::OpenCL HDF5::HDF5 PkgConfig::FORMATS m)
@@ -22,3 +23,9 @@ add_library(mote SHARED version.c)
 target_link_libraries(mote PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,mote_core>")
 target_include_directories(mote PUBLIC include)
 set_target_properties(mote PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
+add_executable(mote_command ${commands})
+pkg_check_modules(JSON REQUIRED IMPORTED_TARGET jansson)
+target_link_libraries(mote_command PRIVATE mote mote_options PkgConfig::JSON m)
+set_target_properties(mote_command PROPERTIES OUTPUT_NAME mote)

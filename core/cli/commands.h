@@ -1,0 +1,8 @@
+/* Every command, in the order that help lists them: COMMAND(x) stands for x_command. */
+/* transport */
+
+/* piv */
+
+/* check */
+
+/* devices */

@@ -1,0 +1,18 @@
+/* What the files behind cli.h need from each other. Commands do not use it. */
+#ifndef MOTE_CLI_FRAME_H
+#define MOTE_CLI_FRAME_H
+
+#include "core/cli/cli.h"
+
+enum { EXIT_USAGE = 2 };
+
+/* `common` is the table of the options that every command has. */
+void print_command_help(const cli_command *command, const cli_settings *settings,
+                        const mote_setting *common);
+
+void clear_progress(void);
+
+/* If a signal was caught, dies of it, so that a shell loop around the command stops too. */
+void die_if_interrupted(void);
+
+#endif

@@ -1,0 +1,69 @@
+/* A command's help, made from its tables of settings. */
+#include "core/cli/frame.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { HELP_COLUMN = 28, LINE_WIDTH = 80 };
+
+/* Continues a line that has reached `indent`. */
+static void print_wrapped(const char *text, int indent)
+{
+    int column = indent;
+    while (*text) {
+        int length = (int)strcspn(text, " \n");
+        if (column > indent && column + 1 + length > LINE_WIDTH)
+            column = printf("\n%*s", indent, "") - 1;
+        column += printf("%s%.*s", column > indent ? " " : "", length, text);
+        text += length;
+        if (*text == '\n')
+            column = printf("\n%*s", indent, "") - 1;
+        text += *text != '\0';
+    }
+    putchar('\n');
+}
+
+/* Continues a line that has reached `column`. */
+static void print_explanation(int column, const char *text)
+{
+    if (column > HELP_COLUMN - 2)
+        column = printf("\n") - 1;
+    printf("%*s", HELP_COLUMN - column, "");
+    print_wrapped(text, HELP_COLUMN);
+}
+
+static void print_option(const mote_setting *setting)
+{
+    static const char *const placeholders[] = {
+        [MOTE_SETTING_FLAG] = "",        [MOTE_SETTING_INTEGER] = " N",
+        [MOTE_SETTING_REAL] = " X",      [MOTE_SETTING_CHOICE] = " ",
+        [MOTE_SETTING_TEXT] = " TEXT",   [MOTE_SETTING_PATH] = " FILE",
+        [MOTE_SETTING_LIST] = " X,Y,..."};
+    int column = printf("  --%s%s", setting->name, placeholders[setting->type]);
+    for (int i = 0; setting->type == MOTE_SETTING_CHOICE && setting->choices[i]; i++)
+        column += printf("%s%s", i ? "|" : "", setting->choices[i]);
+    if (setting->unit && setting->unit[0])
+        column += printf(" (%s)", setting->unit);
+    print_explanation(column, setting->help);
+}
+
+static void print_options(const mote_setting *table)
+{
+    for (; table->name; table++)
+        print_option(table);
+}
+
+void print_command_help(const cli_command *command, const cli_settings *settings,
+                        const mote_setting *common)
+{
+    printf("Usage: mote %s%s%s [OPTION]...\n\n", command->name, command->operands ? " " : "",
+           command->operands ? command->operands : "");
+    print_wrapped(command->description ? command->description : command->summary, 0);
+    printf("\nOptions:\n");
+    if (command->output_help)
+        print_explanation(printf("  -o, --output FILE"), command->output_help);
+    for (; settings->table; settings++)
+        print_options(settings->table);
+    print_options(common);
+    print_explanation(printf("  -h, --help"), "Show this help.");
+}

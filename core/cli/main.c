@@ -1,0 +1,86 @@
+#include "core/cli/frame.h"
+#include "mote/version.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COMMAND(name) extern const cli_command name##_command;
+#include "core/cli/commands.h"
+#undef COMMAND
+
+static const cli_command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "core/cli/commands.h"
+#undef COMMAND
+    NULL};
+
+static void print_overview(FILE *stream)
+{
+    (void)fputs("Usage: mote COMMAND [OPTION]...\n\n"
+                "Monte Carlo neutron transport and particle image velocimetry.\n\nCommands:\n",
+                stream);
+    for (const cli_command *const *command = commands; *command; command++)
+        (void)fprintf(stream, "  %-11s%s\n", (*command)->name, (*command)->summary);
+    (void)fputs("\n`mote COMMAND --help` lists a command's options; `mote --version` prints the "
+                "version.\n",
+                stream);
+}
+
+static int exit_status(mote_status status, const mote_error *error)
+{
+    clear_progress();
+    if (status != MOTE_OK) {
+        (void)fflush(stdout);
+        (void)fprintf(stderr, "mote: %s\n", error->message[0] ? error->message : "stopped");
+        if (status == MOTE_CANCELLED)
+            die_if_interrupted();
+        return status == MOTE_BAD_SETTING ? EXIT_USAGE : EXIT_FAILURE;
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        (void)fprintf(stderr, "mote: cannot write to standard output: %s\n", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
+
+static int run_command(const cli_command *command, char *const *arguments, int room)
+{
+    mote_error error = {""};
+    cli_call call = {.command = command,
+                     .arguments = arguments,
+                     .operands = calloc((size_t)room, sizeof(char *)),
+                     .outputs = calloc((size_t)room, sizeof(char *))};
+    mote_status status = call.operands && call.outputs
+                             ? command->run(&call, &error)
+                             : cli_fail(&error, MOTE_NO_MEMORY, "out of memory");
+    free(call.operands);
+    free(call.outputs);
+    return exit_status(status, &error);
+}
+
+int main(int count, char **arguments)
+{
+    if (count < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    const char *name = arguments[1];
+    bool wants_help = !strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help");
+    if (wants_help && count == 2) {
+        print_overview(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(name, "--version") == 0) {
+        printf("mote %s\n", mote_version());
+        return EXIT_SUCCESS;
+    }
+    char *const help[] = {"--help", NULL};
+    name = arguments[wants_help ? 2 : 1];
+    for (const cli_command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return run_command(*command, wants_help ? help : arguments + 2, count);
+    (void)fprintf(stderr, "mote: there is no command \"%s\"; `mote --help` lists them\n", name);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,119 @@
+/* Reads a command line into settings. */
+#include "core/cli/frame.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const mote_setting common_options[] = {{.name = "json",
+                                               .type = MOTE_SETTING_FLAG,
+                                               .offset = offsetof(cli_call, json),
+                                               .help = "Print the result as one JSON object."},
+                                              {.name = "quiet",
+                                               .type = MOTE_SETTING_FLAG,
+                                               .offset = offsetof(cli_call, quiet),
+                                               .help = "Show no progress and no notes."},
+                                              {.name = NULL}};
+
+__attribute__((format(printf, 2, 3))) static _Noreturn void refuse(const cli_call *call,
+                                                                   const char *format, ...)
+{
+    mote_error problem;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(problem.message, sizeof problem.message, format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "mote: %s; see `mote %s --help`\n", problem.message, call->command->name);
+    exit(EXIT_USAGE);
+}
+
+/* The result's table is the one setting of that name, or NULL. */
+static cli_settings find_option(cli_call *call, const cli_settings *settings, const char *name)
+{
+    for (; settings->table; settings++) {
+        const mote_setting *found = mote_setting_find(settings->table, name);
+        if (found)
+            return (cli_settings){found, settings->values};
+    }
+    return (cli_settings){mote_setting_find(common_options, name), call};
+}
+
+static const char *take_value(const cli_call *call, const char *option, char *const **rest)
+{
+    if (!**rest || strncmp(**rest, "--", 2) == 0)
+        refuse(call, "%s needs a value", option);
+    return *(*rest)++;
+}
+
+/* Reads --name VALUE, --name=VALUE, --flag or --no-flag. */
+static void read_long_option(cli_call *call, const cli_settings *settings, const char *option,
+                             char *const **rest)
+{
+    char name[64];
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(option + 2, "="), option + 2);
+    const char *equals = strchr(option, '=');
+    if (call->command->output_help && strcmp(name, "output") == 0) {
+        call->outputs[call->output_count++] = equals ? equals + 1 : take_value(call, option, rest);
+        return;
+    }
+    cli_settings found = find_option(call, settings, name);
+    bool is_negated = !found.table && !equals && strncmp(name, "no-", 3) == 0;
+    if (is_negated)
+        found = find_option(call, settings, name + 3);
+    if (!found.table || (is_negated && found.table->type != MOTE_SETTING_FLAG))
+        refuse(call, "there is no option --%s", name);
+
+    const char *value = is_negated ? "false" : "true";
+    if (equals)
+        value = equals + 1;
+    else if (found.table->type != MOTE_SETTING_FLAG)
+        value = take_value(call, option, rest);
+    mote_error error;
+    if (mote_setting_parse(found.table, value, found.values, &error) != MOTE_OK)
+        refuse(call, "--%s", error.message);
+}
+
+static void read_option(cli_call *call, const cli_settings *settings, const char *option,
+                        char *const **rest)
+{
+    if (strcmp(option, "--help") == 0 || strcmp(option, "-h") == 0) {
+        print_command_help(call->command, settings, common_options);
+        exit(EXIT_SUCCESS);
+    }
+    if (option[1] == '-')
+        read_long_option(call, settings, option, rest);
+    else if (strcmp(option, "-o") == 0 && call->command->output_help)
+        call->outputs[call->output_count++] = take_value(call, option, rest);
+    else if (strcmp(option, "-q") == 0)
+        call->quiet = true;
+    else
+        refuse(call, "there is no option %s", option);
+}
+
+static void check_operands(const cli_call *call)
+{
+    const cli_command *command = call->command;
+    int least = command->operands ? 1 : 0;
+    if (call->operand_count < least)
+        refuse(call, "%s needs %s", command->name, command->operands);
+    if (call->operand_count > least && !command->takes_many)
+        refuse(call, "unexpected argument \"%s\"", call->operands[least]);
+}
+
+void cli_parse(cli_call *call, const cli_settings *settings)
+{
+    call->operand_count = 0;
+    call->output_count = 0;
+    bool options_ended = false;
+    for (char *const *rest = call->arguments; *rest;) {
+        const char *word = *rest++;
+        if (options_ended || word[0] != '-' || !word[1])
+            call->operands[call->operand_count++] = word;
+        else if (strcmp(word, "--") == 0)
+            options_ended = true;
+        else
+            read_option(call, settings, word, &rest);
+    }
+    check_operands(call);
+}

@@ -1,0 +1,52 @@
+/* What a kind of device implements. device.c checks every request before passing it on. */
+#ifndef MOTE_DEVICE_BACKEND_H
+#define MOTE_DEVICE_BACKEND_H
+
+#include "core/base/arena.h"
+#include "core/device/device.h"
+
+struct device_buffer {
+    device_buffer *next;
+    size_t bytes;
+    void *handle; /* the backend's */
+    void *mapped; /* NULL unless the host has it on loan */
+};
+
+struct device_program {
+    device_program *next;
+    const kernel_program *source;
+    const native_kernel *kernels; /* names and signatures, which are the same on every target */
+    int kernel_count;
+    void *handle; /* the backend's */
+};
+
+typedef struct device_backend {
+    /* Also frees what a failed open, load or allocate left behind. */
+    void (*close)(device *target);
+    mote_status (*load)(device *target, device_program *program, mote_error *error);
+    mote_status (*allocate)(device *target, device_buffer *buffer, mote_error *error);
+    mote_status (*write)(device *target, device_buffer *buffer, size_t offset, size_t bytes,
+                         const void *data, mote_error *error);
+    mote_status (*read)(device *target, device_buffer *buffer, size_t offset, size_t bytes,
+                        void *data, mote_error *error);
+    mote_status (*zero)(device *target, device_buffer *buffer, size_t offset, size_t bytes,
+                        mote_error *error);
+    mote_status (*map)(device *target, device_buffer *buffer, size_t bytes, map_access access,
+                       mote_error *error);
+    mote_status (*unmap)(device *target, device_buffer *buffer, mote_error *error);
+    mote_status (*launch)(device *target, device_program *program, const kernel_launch *launch,
+                          mote_error *error);
+    mote_status (*finish)(device *target, mote_error *error);
+} device_backend;
+
+struct device {
+    const device_backend *backend;
+    void *state; /* the backend's */
+    device_traits traits;
+    arena memory;
+    device_buffer *buffers;
+    device_program *programs;
+    size_t allocated_bytes;
+};
+
+#endif

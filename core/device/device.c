@@ -1,0 +1,133 @@
+/* The checks that every kind of device shares, so that a request refused on one is on all. */
+#include "core/device/backend.h"
+
+#include <stdlib.h>
+
+void device_close(device *target)
+{
+    if (!target)
+        return;
+    if (target->backend)
+        target->backend->close(target);
+    arena_free(&target->memory);
+    free(target);
+}
+
+const device_traits *device_describe(const device *target)
+{
+    return &target->traits;
+}
+
+mote_status device_load(device *target, const kernel_program *source, device_program **program,
+                        mote_error *error)
+{
+    device_program *loaded = NULL;
+    ARENA_NEW(&target->memory, loaded, 1, error);
+    *loaded = (device_program){
+        .next = target->programs, .source = source, .kernels = source->native[ISA_BASELINE]};
+    while (loaded->kernels[loaded->kernel_count].name)
+        loaded->kernel_count++;
+    target->programs = loaded;
+    MOTE_TRY(target->backend->load(target, loaded, error));
+    *program = loaded;
+    return MOTE_OK;
+}
+
+static size_t in_mebibytes(size_t bytes)
+{
+    return (bytes >> 20) + (bytes % (1 << 20) != 0);
+}
+
+mote_status device_allocate(device *target, size_t bytes, device_buffer **buffer, mote_error *error)
+{
+    const device_traits *traits = &target->traits;
+    size_t room = traits->memory_bytes - target->allocated_bytes;
+    if (room > traits->buffer_bytes)
+        room = traits->buffer_bytes;
+    if (bytes > room)
+        return MOTE_FAIL(error, MOTE_NO_MEMORY,
+                         "the run needs an array of %zu MiB, but %s has room for %zu MiB",
+                         in_mebibytes(bytes), traits->name, room >> 20);
+    device_buffer *allocated = NULL;
+    ARENA_NEW(&target->memory, allocated, 1, error);
+    *allocated = (device_buffer){.next = target->buffers, .bytes = bytes};
+    target->buffers = allocated;
+    MOTE_TRY(target->backend->allocate(target, allocated, error));
+    target->allocated_bytes += bytes;
+    *buffer = allocated;
+    return MOTE_OK;
+}
+
+static mote_status check_span(const device_buffer *buffer, size_t offset, size_t bytes,
+                              mote_error *error)
+{
+    if (offset > buffer->bytes || bytes > buffer->bytes - offset)
+        return MOTE_FAIL(error, MOTE_DEVICE_FAILED,
+                         "internal error: %zu bytes at %zu do not fit a buffer of %zu", bytes,
+                         offset, buffer->bytes);
+    if (buffer->mapped)
+        return MOTE_FAIL(error, MOTE_DEVICE_FAILED, "internal error: a buffer is still mapped");
+    return MOTE_OK;
+}
+
+mote_status device_write(device *target, device_buffer *buffer, size_t offset, size_t bytes,
+                         const void *data, mote_error *error)
+{
+    MOTE_TRY(check_span(buffer, offset, bytes, error));
+    return bytes ? target->backend->write(target, buffer, offset, bytes, data, error) : MOTE_OK;
+}
+
+mote_status device_read(device *target, device_buffer *buffer, size_t offset, size_t bytes,
+                        void *data, mote_error *error)
+{
+    MOTE_TRY(check_span(buffer, offset, bytes, error));
+    return bytes ? target->backend->read(target, buffer, offset, bytes, data, error) : MOTE_OK;
+}
+
+mote_status device_zero(device *target, device_buffer *buffer, size_t offset, size_t bytes,
+                        mote_error *error)
+{
+    MOTE_TRY(check_span(buffer, offset, bytes, error));
+    return bytes ? target->backend->zero(target, buffer, offset, bytes, error) : MOTE_OK;
+}
+
+mote_status device_map(device *target, device_buffer *buffer, size_t bytes, map_access access,
+                       void **data, mote_error *error)
+{
+    MOTE_TRY(check_span(buffer, 0, bytes, error));
+    MOTE_TRY(target->backend->map(target, buffer, bytes, access, error));
+    *data = buffer->mapped;
+    return MOTE_OK;
+}
+
+mote_status device_unmap(device *target, device_buffer *buffer, mote_error *error)
+{
+    if (buffer->mapped)
+        MOTE_TRY(target->backend->unmap(target, buffer, error));
+    buffer->mapped = NULL;
+    return MOTE_OK;
+}
+
+mote_status device_launch(device *target, device_program *program, const kernel_launch *launch,
+                          mote_error *error)
+{
+    if (launch->kernel < 0 || launch->kernel >= program->kernel_count)
+        return MOTE_FAIL(error, MOTE_DEVICE_FAILED, "internal error: program %s has no kernel %d",
+                         program->source->name, launch->kernel);
+    const native_kernel *kernel = &program->kernels[launch->kernel];
+    for (int i = 0; i < kernel->buffer_count; i++)
+        if (!launch->buffers[i] || launch->buffers[i]->mapped)
+            return MOTE_FAIL(error, MOTE_DEVICE_FAILED,
+                             "internal error: buffer %d of kernel %s is missing or still mapped", i,
+                             kernel->name);
+    if (launch->local_bytes > target->traits.local_bytes)
+        return MOTE_FAIL(error, MOTE_DEVICE_FAILED,
+                         "kernel %s needs %zu bytes of local memory, but %s has %zu", kernel->name,
+                         launch->local_bytes, target->traits.name, target->traits.local_bytes);
+    return launch->groups > 0 ? target->backend->launch(target, program, launch, error) : MOTE_OK;
+}
+
+mote_status device_finish(device *target, mote_error *error)
+{
+    return target->backend->finish(target, error);
+}

@@ -1,0 +1,6 @@
+/* Every built-in problem: PROBLEM(x) stands for x_problem. */
+/* device layer */
+
+/* transport */
+
+/* PIV */
