@@ -3,7 +3,8 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libxml-2.0 libtiff-4 yaml-0.1 jansson stb)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libxml-2.0 libtiff-4>=4.5 yaml-0.1 jansson
+                  libpng libjpeg)
 
 # Static, so that tests reach its internals; libmote wraps it and exports only the public API.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c device/*.c io/*.c piv/*.c transport/*.c
