@@ -38,7 +38,8 @@ static int column_count(const csv_table *table, const mote_array *array)
 {
     if (array == table->ghosts)
         return 0;
-    return array == table->velocity ? table->axes : array->components;
+    /* Vectors in a plane flow have a third component only because VTK demands one. */
+    return table->velocity && array->components == 3 ? table->axes : array->components;
 }
 
 static void put_heading(csv_table *table, const mote_array *array, int component)
