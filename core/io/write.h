@@ -17,6 +17,13 @@ mote_status check_format_holds(const char *path, const mote_dataset *dataset, mo
 /* NAME_files, where a .vtm or a .pvd keeps its parts. `folder` has room for PATH_MAX. */
 mote_status name_parts_folder(const char *path, char *folder, mote_error *error);
 
+/* The file that a step goes to. `format` counts only in a .pvd. `path` has room for PATH_MAX. */
+void series_step_path(const mote_series *series, size_t step, mote_format format, char *path);
+
+/* Lists a step whose file an earlier run wrote. */
+mote_status series_keep(mote_series *series, size_t step, double time, mote_format format,
+                        mote_error *error);
+
 /* Opens a VTK XML file's root element. */
 void put_vtk_header(FILE *stream, const char *type);
 

@@ -15,8 +15,11 @@ typedef struct series_step {
     mote_format format;
 } series_step;
 
+/* Leaves room in a path for a step's number. */
+enum { NAME_SIZE = PATH_MAX - 64 };
+
 struct mote_series {
-    char path[PATH_MAX];
+    char path[NAME_SIZE];
     char folder[PATH_MAX]; /* of a .pvd's steps; otherwise empty */
     series_step *steps;
     size_t count, capacity;
@@ -30,7 +33,8 @@ mote_status mote_series_open(const char *path, mote_series **series, mote_error 
     *series = NULL;
     MOTE_TRY(mote_output_check(path, ~(unsigned)MOTE_FORMAT_H5, NULL, 0, error));
     mote_series opened = {.count = 0};
-    (void)snprintf(opened.path, sizeof opened.path, "%s", path);
+    if (snprintf(opened.path, sizeof opened.path, "%s", path) >= NAME_SIZE)
+        return write_failure(path, ENAMETOOLONG, error);
     if (mote_format_of_path(path) == MOTE_FORMAT_PVD)
         MOTE_TRY(name_parts_folder(path, opened.folder, error));
     *series = malloc(sizeof opened);
@@ -60,62 +64,68 @@ static mote_status write_list(mote_series *series, mote_error *error)
     return MOTE_OK;
 }
 
-static mote_status make_room(mote_series *series, mote_error *error)
+void series_step_path(const mote_series *series, size_t step, mote_format format, char *path)
 {
-    if (series->count < series->capacity)
+    int stem = stem_length(series->path);
+    if (*series->folder)
+        (void)snprintf(path, PATH_MAX, "%.*s" STEP_NAME, NAME_SIZE + 8, series->folder, step,
+                       format_extension(format));
+    else
+        (void)snprintf(path, PATH_MAX, "%.*s_%06zu%.4s", stem, series->path, step,
+                       series->path + stem);
+}
+
+mote_status series_keep(mote_series *series, size_t step, double time, mote_format format,
+                        mote_error *error)
+{
+    if (!*series->folder)
         return MOTE_OK;
-    size_t capacity = 2 * series->capacity + 64;
-    series_step *steps = realloc(series->steps, capacity * sizeof *steps);
-    if (!steps)
-        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
-    series->steps = steps;
-    series->capacity = capacity;
+    /* ParaView would draw steps of equal time on top of each other. */
+    if (!isfinite(time) || (series->count > 0 && time <= series->steps[series->count - 1].time))
+        return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                         "cannot write %s: step %zu is not later than the step before it",
+                         series->path, step);
+    if (series->count == series->capacity) {
+        size_t capacity = 2 * series->capacity + 64;
+        series_step *steps = realloc(series->steps, capacity * sizeof *steps);
+        if (!steps)
+            return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
+        series->steps = steps;
+        series->capacity = capacity;
+    }
+    series->steps[series->count++] = (series_step){step, time, format};
     return MOTE_OK;
 }
 
-static mote_status write_in_folder(const mote_series *series, series_step step,
+static mote_status write_in_folder(const char *folder, const char *path,
                                    const mote_dataset *dataset, mote_error *error)
 {
-    char path[PATH_MAX + 2 * NUMBER_TEXT_SIZE];
-    (void)snprintf(path, sizeof path, "%s" STEP_NAME, series->folder, step.number,
-                   format_extension(step.format));
-    bool made_folder = mkdir(series->folder, ACCESSPERMS) == 0;
+    bool made_folder = mkdir(folder, ACCESSPERMS) == 0;
     if (!made_folder && errno != EEXIST)
-        return write_failure(series->folder, errno, error);
+        return write_failure(folder, errno, error);
     mote_status status = mote_write_dataset(path, dataset, error);
     if (status != MOTE_OK && made_folder)
-        (void)rmdir(series->folder);
+        (void)rmdir(folder);
     return status;
-}
-
-static mote_status write_listed(mote_series *series, series_step step, const mote_dataset *dataset,
-                                mote_error *error)
-{
-    /* ParaView would draw steps of equal time on top of each other. */
-    if (!isfinite(step.time) ||
-        (series->count > 0 && step.time <= series->steps[series->count - 1].time))
-        return MOTE_FAIL(error, MOTE_BAD_INPUT,
-                         "cannot write %s: step %zu is not later than the step before it",
-                         series->path, step.number);
-    MOTE_TRY(make_room(series, error));
-    MOTE_TRY(write_in_folder(series, step, dataset, error));
-    series->steps[series->count++] = step;
-    /* Listing after every step would cost the square of their number. */
-    bool is_due = series->count - series->listed > series->listed / 8;
-    return is_due ? write_list(series, error) : MOTE_OK;
 }
 
 mote_status mote_series_write(mote_series *series, size_t step, double time,
                               const mote_dataset *dataset, mote_error *error)
 {
-    if (*series->folder)
-        return write_listed(series, (series_step){step, time, mote_format_of_kind(dataset->kind)},
-                            dataset, error);
-    char path[2 * PATH_MAX];
-    int stem = stem_length(series->path);
-    (void)snprintf(path, sizeof path, "%.*s_%06zu%s", stem, series->path, step,
-                   series->path + stem);
-    return mote_write_dataset(path, dataset, error);
+    char path[PATH_MAX];
+    mote_format format = mote_format_of_kind(dataset->kind);
+    series_step_path(series, step, format, path);
+    if (!*series->folder)
+        return mote_write_dataset(path, dataset, error);
+    MOTE_TRY(series_keep(series, step, time, format, error));
+    mote_status status = write_in_folder(series->folder, path, dataset, error);
+    if (status != MOTE_OK) {
+        series->count--;
+        return status;
+    }
+    /* Listing after every step would cost the square of their number. */
+    bool is_due = series->count - series->listed > series->listed / 8;
+    return is_due ? write_list(series, error) : MOTE_OK;
 }
 
 mote_status mote_series_close(mote_series *series, mote_error *error)
