@@ -6,3 +6,5 @@
 /* check */
 
 /* devices */
+COMMAND(devices)
+COMMAND(verify)

@@ -49,4 +49,7 @@ struct device {
     size_t allocated_bytes;
 };
 
+/* Frees what a device holds, even a half-opened one, and zeroes it. */
+void device_clear(device *target);
+
 #endif

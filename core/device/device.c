@@ -1,15 +1,21 @@
 /* The checks that every kind of device shares, so that a request refused on one is on all. */
+#include "core/base/float_mode.h"
 #include "core/device/backend.h"
 
 #include <stdlib.h>
 
-void device_close(device *target)
+void device_clear(device *target)
 {
-    if (!target)
-        return;
     if (target->backend)
         target->backend->close(target);
     arena_free(&target->memory);
+    *target = (device){0};
+}
+
+void device_close(device *target)
+{
+    if (target)
+        device_clear(target);
     free(target);
 }
 
@@ -28,9 +34,11 @@ mote_status device_load(device *target, const kernel_program *source, device_pro
     while (loaded->kernels[loaded->kernel_count].name)
         loaded->kernel_count++;
     target->programs = loaded;
-    MOTE_TRY(target->backend->load(target, loaded, error));
-    *program = loaded;
-    return MOTE_OK;
+    fenv_t host_mode = float_mode_reset(); /* a driver's compiler runs on this thread */
+    mote_status status = target->backend->load(target, loaded, error);
+    float_mode_restore(&host_mode);
+    *program = status == MOTE_OK ? loaded : NULL;
+    return status;
 }
 
 static size_t in_mebibytes(size_t bytes)

@@ -23,7 +23,7 @@ typedef struct kernel_program {
 typedef struct device_traits {
     char name[256];
     bool is_native;      /* each work-group is one thread, and buffers are host memory */
-    bool is_exact;       /* false if only `relaxed` admitted it */
+    bool is_exact;       /* false if its programs are built `relaxed` */
     int compute_units;   /* threads, when native */
     size_t local_bytes;  /* the most that one work-group may ask for */
     size_t buffer_bytes; /* the largest single buffer */

@@ -1,5 +1,6 @@
 /* Every built-in problem: PROBLEM(x) stands for x_problem. */
 /* device layer */
+PROBLEM(arithmetic)
 
 /* transport */
 

@@ -1,0 +1,234 @@
+/* Buffers and launches on one in-order OpenCL queue. */
+#include "core/device/opencl.h"
+
+#include "core/device/backend.h"
+
+#include <stdio.h>
+
+enum {
+    /* OpenCL has no empty buffer, mapping or local array. */
+    LEAST_BYTES = 64,
+    /* Drivers keep a few bytes of local memory for themselves. */
+    RESERVED_LOCAL_BYTES = 256,
+    DEFAULT_GROUP_SIZE = 64,
+    /* A kernel's arguments are its params, its local memory and then its buffers. */
+    FIRST_BUFFER_ARGUMENT = 2
+};
+
+typedef struct {
+    opencl_candidate candidate;
+    cl_context context;
+    cl_command_queue queue;
+} opencl_state;
+
+typedef struct {
+    cl_kernel kernel;
+    size_t group_limit;
+} opencl_kernel;
+
+typedef struct {
+    cl_program program;
+    opencl_kernel *kernels;
+} opencl_program;
+
+/* Calls an OpenCL function that returns its code, and gives a status. */
+#define CALL(state, error, function, ...)                                                          \
+    opencl_check(&(state)->candidate, function(__VA_ARGS__), #function, (error))
+
+static size_t at_least_some(size_t bytes)
+{
+    return bytes > LEAST_BYTES ? bytes : LEAST_BYTES;
+}
+
+static size_t smaller(cl_ulong a, cl_ulong b)
+{
+    return (size_t)(a < b ? a : b);
+}
+
+static void release_program(const device_program *program)
+{
+    const opencl_program *built = program->handle;
+    if (!built)
+        return;
+    for (int i = 0; built->kernels && i < program->kernel_count; i++)
+        if (built->kernels[i].kernel)
+            clReleaseKernel(built->kernels[i].kernel);
+    if (built->program)
+        clReleaseProgram(built->program);
+}
+
+static void close_opencl(device *target)
+{
+    const opencl_state *state = target->state;
+    for (device_buffer *buffer = target->buffers; buffer; buffer = buffer->next)
+        (void)device_unmap(target, buffer, NULL);
+    if (state->queue)
+        clFinish(state->queue);
+    for (const device_program *program = target->programs; program; program = program->next)
+        release_program(program);
+    for (const device_buffer *buffer = target->buffers; buffer; buffer = buffer->next)
+        if (buffer->handle)
+            clReleaseMemObject(buffer->handle);
+    if (state->queue)
+        clReleaseCommandQueue(state->queue);
+    if (state->context)
+        clReleaseContext(state->context);
+}
+
+static mote_status create_kernel(const opencl_state *state, cl_program program, const char *name,
+                                 opencl_kernel *created, mote_error *error)
+{
+    cl_int code = CL_SUCCESS;
+    created->kernel = clCreateKernel(program, name, &code);
+    MOTE_TRY(opencl_check(&state->candidate, code, "clCreateKernel", error));
+    size_t limit = 0;
+    MOTE_TRY(CALL(state, error, clGetKernelWorkGroupInfo, created->kernel, state->candidate.id,
+                  CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL));
+    created->group_limit = smaller(limit, state->candidate.group_limit);
+    return MOTE_OK;
+}
+
+static mote_status load(device *target, device_program *program, mote_error *error)
+{
+    const opencl_state *state = target->state;
+    opencl_program *built = NULL;
+    ARENA_NEW(&target->memory, built, 1, error);
+    program->handle = built;
+    ARENA_NEW(&target->memory, built->kernels, program->kernel_count, error);
+    MOTE_TRY(opencl_build(&state->candidate, state->context, program->source,
+                          !target->traits.is_exact, &built->program, error));
+    for (int i = 0; i < program->kernel_count; i++)
+        MOTE_TRY(create_kernel(state, built->program, program->kernels[i].name, &built->kernels[i],
+                               error));
+    return MOTE_OK;
+}
+
+static mote_status zero_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
+                               mote_error *error)
+{
+    const opencl_state *state = target->state;
+    static const cl_uint zero = 0;
+    size_t pattern_bytes = (offset | bytes) % sizeof zero ? 1 : sizeof zero;
+    return CALL(state, error, clEnqueueFillBuffer, state->queue, buffer->handle, &zero,
+                pattern_bytes, offset, bytes, 0, NULL, NULL);
+}
+
+static mote_status allocate(device *target, device_buffer *buffer, mote_error *error)
+{
+    const opencl_state *state = target->state;
+    size_t bytes = at_least_some(buffer->bytes);
+    cl_int code = CL_SUCCESS;
+    buffer->handle = clCreateBuffer(state->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    MOTE_TRY(opencl_check(&state->candidate, code, "clCreateBuffer", error));
+    return zero_buffer(target, buffer, 0, bytes, error);
+}
+
+static mote_status write_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
+                                const void *data, mote_error *error)
+{
+    const opencl_state *state = target->state;
+    return CALL(state, error, clEnqueueWriteBuffer, state->queue, buffer->handle, CL_TRUE, offset,
+                bytes, data, 0, NULL, NULL);
+}
+
+static mote_status read_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
+                               void *data, mote_error *error)
+{
+    const opencl_state *state = target->state;
+    return CALL(state, error, clEnqueueReadBuffer, state->queue, buffer->handle, CL_TRUE, offset,
+                bytes, data, 0, NULL, NULL);
+}
+
+static mote_status map_buffer(device *target, device_buffer *buffer, size_t bytes,
+                              map_access access, mote_error *error)
+{
+    static const cl_map_flags flags[] = {[MAP_READ] = CL_MAP_READ,
+                                         [MAP_OVERWRITE] = CL_MAP_WRITE_INVALIDATE_REGION,
+                                         [MAP_UPDATE] = CL_MAP_READ | CL_MAP_WRITE};
+    const opencl_state *state = target->state;
+    cl_int code = CL_SUCCESS;
+    buffer->mapped =
+        clEnqueueMapBuffer(state->queue, buffer->handle, CL_TRUE, flags[bytes ? access : MAP_READ],
+                           0, bytes ? bytes : LEAST_BYTES, 0, NULL, NULL, &code);
+    return opencl_check(&state->candidate, code, "clEnqueueMapBuffer", error);
+}
+
+static mote_status unmap_buffer(device *target, device_buffer *buffer, mote_error *error)
+{
+    const opencl_state *state = target->state;
+    return CALL(state, error, clEnqueueUnmapMemObject, state->queue, buffer->handle, buffer->mapped,
+                0, NULL, NULL);
+}
+
+static mote_status launch_kernel(device *target, device_program *program,
+                                 const kernel_launch *launch, mote_error *error)
+{
+    const opencl_state *state = target->state;
+    const native_kernel *signature = &program->kernels[launch->kernel];
+    const opencl_kernel *built = &((opencl_program *)program->handle)->kernels[launch->kernel];
+    cl_kernel kernel = built->kernel;
+    MOTE_TRY(CALL(state, error, clSetKernelArg, kernel, 0, signature->params_size, launch->params));
+    MOTE_TRY(
+        CALL(state, error, clSetKernelArg, kernel, 1, at_least_some(launch->local_bytes), NULL));
+    for (int i = 0; i < signature->buffer_count; i++) {
+        cl_mem buffer = launch->buffers[i]->handle;
+        MOTE_TRY(CALL(state, error, clSetKernelArg, kernel, (cl_uint)(FIRST_BUFFER_ARGUMENT + i),
+                      sizeof(cl_mem), &buffer));
+    }
+    size_t wanted = launch->group_size > 0 ? (size_t)launch->group_size : DEFAULT_GROUP_SIZE;
+    size_t group_size = smaller(wanted, built->group_limit);
+    size_t items = group_size * (size_t)launch->groups;
+    MOTE_TRY(CALL(state, error, clEnqueueNDRangeKernel, state->queue, kernel, 1, NULL, &items,
+                  &group_size, 0, NULL, NULL));
+    /* Otherwise a driver may hold the kernel back while the host does other work. */
+    return CALL(state, error, clFlush, state->queue);
+}
+
+static mote_status finish(device *target, mote_error *error)
+{
+    const opencl_state *state = target->state;
+    return CALL(state, error, clFinish, state->queue);
+}
+
+static const device_backend opencl_backend = {.close = close_opencl,
+                                              .load = load,
+                                              .allocate = allocate,
+                                              .write = write_buffer,
+                                              .read = read_buffer,
+                                              .zero = zero_buffer,
+                                              .map = map_buffer,
+                                              .unmap = unmap_buffer,
+                                              .launch = launch_kernel,
+                                              .finish = finish};
+
+static device_traits traits_of(const opencl_candidate *candidate, bool relaxed)
+{
+    size_t reserved = smaller(RESERVED_LOCAL_BYTES, candidate->local_bytes);
+    device_traits traits = {.is_exact = !relaxed,
+                            .compute_units = (int)candidate->compute_units,
+                            .local_bytes = (size_t)candidate->local_bytes - reserved,
+                            .buffer_bytes = smaller(candidate->buffer_bytes, SIZE_MAX),
+                            .memory_bytes = smaller(candidate->memory_bytes, SIZE_MAX)};
+    (void)snprintf(traits.name, sizeof traits.name, "opencl:%d (%s%s)", candidate->number,
+                   candidate->name, relaxed ? ", relaxed" : "");
+    return traits;
+}
+
+mote_status opencl_open(device *target, const opencl_candidate *candidate, bool relaxed,
+                        mote_error *error)
+{
+    opencl_state *state = NULL;
+    ARENA_NEW(&target->memory, state, 1, error);
+    state->candidate = *candidate;
+    target->state = state;
+    target->backend = &opencl_backend;
+    target->traits = traits_of(candidate, relaxed);
+
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)candidate->platform, 0};
+    cl_int code = CL_SUCCESS;
+    state->context = clCreateContext(properties, 1, &candidate->id, NULL, NULL, &code);
+    MOTE_TRY(opencl_check(candidate, code, "clCreateContext", error));
+    state->queue = clCreateCommandQueue(state->context, candidate->id, 0, &code);
+    return opencl_check(candidate, code, "clCreateCommandQueue", error);
+}
