@@ -1,6 +1,6 @@
 #include "core/verify/verify.h"
 
-#include <stdio.h>
+#include <string.h>
 
 typedef struct {
     mote_verify_listener *listener;
@@ -22,7 +22,7 @@ static mote_verify_outcome judge(verification *check, uint64_t digest)
 static void run_once(verification *check, const mote_device_info *info, int threads)
 {
     mote_device_settings settings = {.threads = threads};
-    (void)snprintf(settings.device, sizeof settings.device, "%s", info->name);
+    memcpy(settings.device, info->name, sizeof info->name);
     mote_verify_run run = {check->problem->name,    info->name,   threads,
                            MOTE_VERIFY_TURNED_DOWN, EMPTY_DIGEST, info->refusal};
     mote_error error = {""};
