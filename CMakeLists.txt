@@ -4,6 +4,7 @@ project(Mote VERSION 0.1.0 LANGUAGES C CXX)
 option(MOTE_TESTS "Build the tests" ON)
 option(MOTE_PARAVIEW "Build the ParaView plugin and the Catalyst adaptor" OFF)
 option(MOTE_WARNINGS_ARE_ERRORS "Fail the build on a compiler warning" OFF)
+set(MOTE_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -23,6 +24,10 @@ target_compile_options(mote_options INTERFACE -ffp-contract=off -fno-math-errno 
 target_compile_definitions(mote_options INTERFACE _GNU_SOURCE MOTE_VERSION="${PROJECT_VERSION}")
 target_include_directories(mote_options INTERFACE "${PROJECT_SOURCE_DIR}"
                            "${PROJECT_SOURCE_DIR}/core/include")
+if(MOTE_SANITIZERS)
+    add_compile_options(-fsanitize=${MOTE_SANITIZERS} -fno-sanitize-recover=all -O1)
+    add_link_options(-fsanitize=${MOTE_SANITIZERS})
+endif()
 
 include(cmake/Programs.cmake)
 add_subdirectory(core)

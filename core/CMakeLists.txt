@@ -1,5 +1,4 @@
 find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
@@ -10,7 +9,7 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libxml-2.0 libtiff-4>=4.5 yam
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c device/*.c io/*.c piv/*.c transport/*.c
      verify/*.c)
 add_library(mote_core STATIC ${sources})
-target_link_libraries(mote_core PUBLIC mote_options OpenMP::OpenMP_C Threads::Threads
+target_link_libraries(mote_core PUBLIC mote_options Threads::Threads
                       OpenCL::OpenCL HDF5::HDF5 PkgConfig::FORMATS m)
 
 file(GLOB programs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*/program.c")
