@@ -1,0 +1,12 @@
+mote_add_tests(device)
+mote_add_program(trial kernels/program.c device_tests)
+
+# opencl_test.cpp stands between Mote and the driver, to pose as other devices and to fail.
+foreach(call IN ITEMS clGetPlatformIDs clGetDeviceInfo clCreateContext clCreateCommandQueue
+                      clCreateProgramWithSource clCreateKernel clCreateBuffer clEnqueueNDRangeKernel)
+    target_link_options(device_tests PRIVATE "LINKER:--wrap=${call}")
+endforeach()
+
+add_test(NAME command.frame COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh"
+                                    $<TARGET_FILE:mote_command>)
+set_tests_properties(command.frame PROPERTIES LABELS device)

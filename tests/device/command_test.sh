@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# The frame of the command, as a shell sees it. Usage: command_test.sh MOTE
+set -uo pipefail
+mote=$1
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+failed=0
+
+# expect STATUS out|err PATTERN ARGUMENT...
+expect() {
+    local status=$1 stream=$2 pattern=$3
+    shift 3
+    "$mote" "$@" >"$scratch/out" 2>"$scratch/err"
+    local found=$?
+    if ((found != status)) || ! grep -qE -e "$pattern" "$scratch/$stream"; then
+        echo "mote $*: wanted status $status and /$pattern/ on std$stream; got $found and:"
+        cat "$scratch/out" "$scratch/err"
+        failed=1
+    fi
+}
+
+expect 0 out '^mote [0-9]+\.[0-9]+\.[0-9]+$' --version
+expect 0 out '^  verify ' --help
+expect 0 out '^Usage: mote devices' help devices
+expect 2 err '^Usage: '
+expect 2 err 'no command "fly"' fly
+expect 2 err 'no option --fast; see .mote devices --help' devices --fast
+expect 2 err 'no option -o' devices -o list.txt
+expect 2 err 'unexpected argument "--json"' devices -- --json
+expect 2 err '--json must be true or false' devices --json=perhaps
+
+expect 0 out '^cpu:baseline ' devices --json --no-json
+expect 0 out '"auto": "(cpu|opencl):' devices --json
+OCL_ICD_VENDORS=$scratch expect 0 out '^cpu:.*\[auto\]' devices
+OMP_NUM_THREADS=5 expect 0 out '"compute_units": 5,' devices --json
+
+# Every built-in problem, on every instruction set and OpenCL device.
+expect 0 out '^arithmetic +opencl:0 +[0-9a-f]{16}  agrees' verify
+OCL_ICD_VENDORS=$scratch expect 0 out '"agree": true' verify --json
+
+if "$mote" devices >/dev/full 2>/dev/null; then
+    echo "output that could not be written went unnoticed"
+    failed=1
+fi
+exit $failed
