@@ -78,6 +78,8 @@ typedef struct {
     int id;
     int cell_count;
     int *cells; /* in the file's order */
+    /* Paths to it from the root, through lattice tiles but not `outer`; at most INT32_MAX. */
+    int instance_count;
 } model_universe;
 
 /* In LATTICE_HEX_Y two of a tile's faces are perpendicular to y, and in LATTICE_HEX_X to x. */
@@ -146,6 +148,10 @@ typedef struct {
 typedef struct {
     int id;
     const char *name;
+    bool is_macroscopic;
+    int component_count;
+    const char **component_names; /* as in the library */
+    double *component_densities;  /* atom/b-cm, or a plain factor on macroscopic data */
 } model_material;
 
 /* ---- Sources ---- */
@@ -295,6 +301,9 @@ typedef struct {
 typedef struct transport_model {
     arena memory; /* owns everything below */
     const char *path;
+    int input_count;
+    const char **inputs; /* every file that was read */
+    uint64_t digest;     /* of the input, apart from what only says when the run ends */
     int surface_count, cell_count, universe_count, lattice_count;
     model_surface *surfaces;
     model_cell *cells;

@@ -1,0 +1,292 @@
+#include "core/io/hdf5_file.h"
+
+#include "core/io/write_staged.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void begin(hdf5_file *file, const char *path)
+{
+    *file = (hdf5_file){.path = path, .file = H5I_INVALID_HID, .group = H5I_INVALID_HID};
+    H5Eget_auto2(H5E_DEFAULT, &file->host_handler, &file->host_handler_data);
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+static void replace_group(hdf5_file *file, hid_t group)
+{
+    if (file->group >= 0)
+        H5Gclose(file->group);
+    file->group = group;
+}
+
+void hdf5_close(hdf5_file *file)
+{
+    replace_group(file, H5I_INVALID_HID);
+    if (file->file >= 0)
+        H5Fclose(file->file);
+    H5Eset_auto2(H5E_DEFAULT, file->host_handler, file->host_handler_data);
+}
+
+mote_status hdf5_open(hdf5_file *file, const char *path, mote_error *error)
+{
+    if (access(path, R_OK) != 0)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "cannot read %s: %m", path);
+    begin(file, path);
+    file->file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+    if (file->file >= 0 && hdf5_enter(file, "%s", ""))
+        return MOTE_OK;
+    hdf5_close(file);
+    return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                     "%s is not an HDF5 file, is damaged, or is open for writing elsewhere", path);
+}
+
+static void name_group(hdf5_file *file, const char *format, va_list arguments)
+{
+    file->group_name[0] = '/';
+    (void)vsnprintf(file->group_name + 1, sizeof file->group_name - 1, format, arguments);
+}
+
+bool hdf5_enter(hdf5_file *file, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    name_group(file, format, arguments);
+    va_end(arguments);
+    replace_group(file, H5Gopen2(file->file, file->group_name, H5P_DEFAULT));
+    return file->group >= 0;
+}
+
+/* A dataset or an attribute. */
+typedef struct {
+    bool is_attribute;
+    hid_t id;
+} object;
+
+static object open_object(const hdf5_file *file, const char *name)
+{
+    if (name[0] == '@')
+        return (object){true, H5Aopen(file->group, name + 1, H5P_DEFAULT)};
+    return (object){false, H5Dopen2(file->group, name, H5P_DEFAULT)};
+}
+
+static bool close_object(object opened)
+{
+    return (opened.is_attribute ? H5Aclose(opened.id) : H5Dclose(opened.id)) >= 0;
+}
+
+static bool read_object(object opened, hid_t type, void *values)
+{
+    if (opened.is_attribute)
+        return H5Aread(opened.id, type, values) >= 0;
+    return H5Dread(opened.id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+}
+
+int64_t hdf5_count(const hdf5_file *file, const char *name)
+{
+    object opened = open_object(file, name);
+    if (opened.id < 0)
+        return -1;
+    hid_t space = opened.is_attribute ? H5Aget_space(opened.id) : H5Dget_space(opened.id);
+    int64_t count = H5Sget_simple_extent_npoints(space);
+    H5Sclose(space);
+    close_object(opened);
+    return count;
+}
+
+static mote_status bad_object(const hdf5_file *file, const char *name, const char *cause,
+                              mote_error *error)
+{
+    return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s: \"%s\" in %s %s", file->path,
+                     name + (name[0] == '@'), file->group_name, cause);
+}
+
+mote_status hdf5_read(const hdf5_file *file, const char *name, hid_t type, size_t count,
+                      void *values, mote_error *error)
+{
+    int64_t found = hdf5_count(file, name);
+    if (found < 0)
+        return bad_object(file, name, "is missing", error);
+    if ((size_t)found != count) {
+        char cause[80];
+        (void)snprintf(cause, sizeof cause, "has %lld values, not %zu", (long long)found, count);
+        return bad_object(file, name, cause, error);
+    }
+    object opened = open_object(file, name);
+    bool is_read = count == 0 || read_object(opened, type, values);
+    close_object(opened);
+    return is_read ? MOTE_OK : bad_object(file, name, "is damaged or of the wrong type", error);
+}
+
+mote_status hdf5_read_doubles(const hdf5_file *file, const char *name, size_t count, double *values,
+                              mote_error *error)
+{
+    MOTE_TRY(hdf5_read(file, name, H5T_NATIVE_DOUBLE, count, values, error));
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return bad_object(file, name, "holds a value that is not a finite number", error);
+    return MOTE_OK;
+}
+
+void hdf5_read_text(const hdf5_file *file, const char *name, char *text, size_t size)
+{
+    text[0] = '\0';
+    if (hdf5_count(file, name) != 1)
+        return;
+    object opened = open_object(file, name);
+    hid_t stored = opened.is_attribute ? H5Aget_type(opened.id) : H5Dget_type(opened.id);
+    hid_t type = H5Tcopy(H5T_C_S1);
+    H5Tset_cset(type, H5Tget_cset(stored));
+    bool is_variable = H5Tis_variable_str(stored) > 0;
+    H5Tset_size(type, is_variable ? H5T_VARIABLE : size);
+    char *variable = NULL;
+    if (read_object(opened, type, is_variable ? (void *)&variable : text) && variable)
+        (void)snprintf(text, size, "%s", variable);
+    H5free_memory(variable);
+    H5Tclose(type);
+    H5Tclose(stored);
+    close_object(opened);
+}
+
+int hdf5_member_count(const hdf5_file *file)
+{
+    H5G_info_t info;
+    return H5Gget_info(file->group, &info) < 0 || info.nlinks > INT_MAX ? 0 : (int)info.nlinks;
+}
+
+void hdf5_member_name(const hdf5_file *file, int index, char *name, size_t size)
+{
+    name[0] = '\0';
+    H5Lget_name_by_idx(file->group, ".", H5_INDEX_NAME, H5_ITER_INC, (hsize_t)index, name, size,
+                       H5P_DEFAULT);
+}
+
+void hdf5_create(hdf5_file *file, const char *path)
+{
+    begin(file, path);
+    /* HDF5 tells files in memory apart by name, and looks for that name on disk. */
+    char name[64];
+    (void)snprintf(name, sizeof name, "/dev/null/%p", (void *)file);
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fapl_core(access, 1 << 20, false);
+    file->file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    H5Pclose(access);
+    file->has_failed = !hdf5_enter(file, "%s", "");
+}
+
+static mote_status write_image(const char *path, const void *image, size_t bytes, mote_error *error)
+{
+    staged_file staged;
+    MOTE_TRY(staged_open(&staged, path, error));
+    bool is_whole = fwrite(image, 1, bytes, staged.stream) == bytes;
+    return staged_finish(&staged, is_whole ? MOTE_OK : write_failure(path, errno, error), error);
+}
+
+mote_status hdf5_save(hdf5_file *file, mote_error *error)
+{
+    bool is_whole = !file->has_failed && H5Fflush(file->file, H5F_SCOPE_LOCAL) >= 0;
+    ssize_t bytes = is_whole ? H5Fget_file_image(file->file, NULL, 0) : 0;
+    void *image = bytes > 0 ? malloc((size_t)bytes) : NULL;
+    is_whole = image && H5Fget_file_image(file->file, image, (size_t)bytes) == bytes;
+    hdf5_close(file);
+    mote_status status = is_whole ? write_image(file->path, image, (size_t)bytes, error)
+                                  : write_failure(file->path, ENOMEM, error);
+    free(image);
+    return status;
+}
+
+void hdf5_add_group(hdf5_file *file, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    name_group(file, format, arguments);
+    va_end(arguments);
+    hid_t links = H5Pcreate(H5P_LINK_CREATE);
+    H5Pset_create_intermediate_group(links, true);
+    replace_group(file, H5Gcreate2(file->file, file->group_name, links, H5P_DEFAULT, H5P_DEFAULT));
+    H5Pclose(links);
+    file->has_failed |= file->group < 0;
+}
+
+void hdf5_put(hdf5_file *file, const char *name, hid_t type, int rank, const hsize_t *shape,
+              const void *values)
+{
+    if (file->has_failed)
+        return;
+    hid_t space = rank ? H5Screate_simple(rank, shape, NULL) : H5Screate(H5S_SCALAR);
+    object made = {.is_attribute = name[0] == '@'};
+    made.id =
+        made.is_attribute
+            ? H5Acreate2(file->group, name + 1, type, space, H5P_DEFAULT, H5P_DEFAULT)
+            : H5Dcreate2(file->group, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    if (H5Sget_simple_extent_npoints(space) > 0)
+        file->has_failed |= (made.is_attribute ? H5Awrite(made.id, type, values)
+                                               : H5Dwrite(made.id, type, H5S_ALL, H5S_ALL,
+                                                          H5P_DEFAULT, values)) < 0;
+    file->has_failed |= !close_object(made);
+    H5Sclose(space);
+}
+
+void hdf5_put_int(hdf5_file *file, const char *name, int value)
+{
+    hdf5_put(file, name, H5T_NATIVE_INT, 0, NULL, &value);
+}
+
+void hdf5_put_int64(hdf5_file *file, const char *name, int64_t value)
+{
+    hdf5_put(file, name, H5T_NATIVE_INT64, 0, NULL, &value);
+}
+
+void hdf5_put_double(hdf5_file *file, const char *name, double value)
+{
+    hdf5_put(file, name, H5T_NATIVE_DOUBLE, 0, NULL, &value);
+}
+
+void hdf5_put_ints(hdf5_file *file, const char *name, size_t count, const int *values)
+{
+    hdf5_put(file, name, H5T_NATIVE_INT, 1, &(hsize_t){count}, values);
+}
+
+void hdf5_put_doubles(hdf5_file *file, const char *name, size_t count, const double *values)
+{
+    hdf5_put(file, name, H5T_NATIVE_DOUBLE, 1, &(hsize_t){count}, values);
+}
+
+static void put_padded(hdf5_file *file, const char *name, size_t width, int rank, hsize_t count,
+                       const char *letters)
+{
+    hid_t type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, width);
+    hdf5_put(file, name, type, rank, &count, letters);
+    H5Tclose(type);
+}
+
+void hdf5_put_text(hdf5_file *file, const char *name, const char *text)
+{
+    put_padded(file, name, strlen(text) + 1, 0, 1, text);
+}
+
+void hdf5_put_texts(hdf5_file *file, const char *name, size_t count, const char *const *texts)
+{
+    size_t width = 1;
+    for (size_t i = 0; i < count; i++)
+        if (strlen(texts[i]) >= width)
+            width = strlen(texts[i]) + 1;
+    char *letters = hdf5_scratch(file, count, width);
+    if (!letters)
+        return;
+    for (size_t i = 0; i < count; i++)
+        memcpy(letters + i * width, texts[i], strlen(texts[i]) + 1);
+    put_padded(file, name, width, 1, count, letters);
+    free(letters);
+}
+
+void *hdf5_scratch(hdf5_file *file, size_t count, size_t size)
+{
+    void *memory = calloc(count + 1, size);
+    file->has_failed |= !memory;
+    return memory;
+}

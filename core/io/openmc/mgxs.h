@@ -1,0 +1,67 @@
+/* OpenMC's multigroup library, mgxs.h5. Data is read when it is first asked for. */
+#ifndef MOTE_IO_OPENMC_MGXS_H
+#define MOTE_IO_OPENMC_MGXS_H
+
+#include "core/io/hdf5_file.h"
+#include "core/io/openmc/reader.h"
+
+#include <libxml/hash.h>
+
+/* One nuclide, or one macroscopic set, at one temperature. Matrices are [from][to]. */
+typedef struct {
+    double *total, *absorption, *fission, *kappa_fission;
+    double *nu_scatter, *multiplicity;
+    /* Fission neutrons come in families: prompt, then each delayed group. */
+    double *yields;  /* [family][from]: nu-fission */
+    double *spectra; /* [family][from][to], each row normalised or zero */
+    double *angles;  /* [from][to][angle_count], each of mean 1 or all zero; NULL if isotropic */
+} mgxs_data;
+
+typedef enum { SCATTER_LEGENDRE, SCATTER_HISTOGRAM, SCATTER_TABULAR } scatter_format;
+
+typedef struct {
+    double kelvin;
+    char group[32];
+    mgxs_data *data; /* once read */
+} mgxs_temperature;
+
+typedef struct {
+    const char *name;
+    double weight_ratio; /* 0 if the library does not say */
+    bool is_fissionable;
+    scatter_format format;
+    int stored_count; /* values for each pair of groups in the file */
+    int angle_count;  /* 0 if isotropic */
+    int temperature_count;
+    mgxs_temperature *temperatures; /* ascending */
+    int tallied_index;              /* among the model's nuclide names, or NONE */
+} mgxs_entry;
+
+typedef struct mgxs_library {
+    hdf5_file file;
+    int family_count;
+    xmlHashTable *entries;
+} mgxs_library;
+
+/* Sets the reader's library and the model's groups. */
+mote_status mgxs_open(reader *in, const char *path);
+void mgxs_close(reader *in);
+
+/* `node` is what asks for it, to be named if the library lacks it. */
+mote_status mgxs_find(reader *in, const xmlNode *node, const char *name, mgxs_entry **entry);
+
+mote_status mgxs_load(reader *in, const mgxs_entry *entry, mgxs_temperature *temperature);
+
+/* ---- Mixing ---- */
+
+typedef struct {
+    const mgxs_entry *entry;
+    const mgxs_data *data;
+    double density; /* times this temperature's share */
+} mgxs_part;
+
+/* Fills the medium's cross sections, angles and constituents. `node` is its material. */
+mote_status mgxs_mix(reader *in, const xmlNode *node, const mgxs_part *parts, int part_count,
+                     model_medium *medium);
+
+#endif

@@ -1,0 +1,76 @@
+#include "core/io/openmc/names.h"
+
+const surface_type surface_types[SURFACE_TYPE_COUNT] = {
+    {"x-plane", SURFACE_PLANE, 0, 1, {3}},
+    {"y-plane", SURFACE_PLANE, 1, 1, {3}},
+    {"z-plane", SURFACE_PLANE, 2, 1, {3}},
+    {"plane", SURFACE_PLANE, NONE, 4, {0, 1, 2, 3}},
+    {"x-cylinder", SURFACE_CYLINDER, 0, 3, {1, 2, 3}},
+    {"y-cylinder", SURFACE_CYLINDER, 1, 3, {0, 2, 3}},
+    {"z-cylinder", SURFACE_CYLINDER, 2, 3, {0, 1, 3}},
+    {"sphere", SURFACE_SPHERE, NONE, 4, {0, 1, 2, 3}},
+    {"x-cone", SURFACE_CONE, 0, 4, {0, 1, 2, 3}},
+    {"y-cone", SURFACE_CONE, 1, 4, {0, 1, 2, 3}},
+    {"z-cone", SURFACE_CONE, 2, 4, {0, 1, 2, 3}},
+    {"quadric", SURFACE_QUADRIC, NONE, 10, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}},
+    {"x-torus", SURFACE_TORUS, 0, 6, {0, 1, 2, 3, 4, 5}},
+    {"y-torus", SURFACE_TORUS, 1, 6, {0, 1, 2, 3, 4, 5}},
+    {"z-torus", SURFACE_TORUS, 2, 6, {0, 1, 2, 3, 4, 5}},
+};
+
+const particle_type particle_types[PARTICLE_TYPE_COUNT] = {
+    {"neutron", PDG_NEUTRON}, {"photon", 22}, {"electron", 11}, {"positron", -11}};
+
+const char *const score_names[SCORE_COUNT] = {
+    [SCORE_FLUX] = "flux",
+    [SCORE_TOTAL] = "total",
+    [SCORE_ABSORPTION] = "absorption",
+    [SCORE_SCATTER] = "scatter",
+    [SCORE_NU_SCATTER] = "nu-scatter",
+    [SCORE_FISSION] = "fission",
+    [SCORE_NU_FISSION] = "nu-fission",
+    [SCORE_KAPPA_FISSION] = "kappa-fission",
+    [SCORE_CURRENT] = "current",
+};
+
+const char *const filter_names[FILTER_KIND_COUNT] = {
+    [FILTER_MESH] = "mesh",
+    [FILTER_CELL] = "cell",
+    [FILTER_MATERIAL] = "material",
+    [FILTER_UNIVERSE] = "universe",
+    [FILTER_DISTRIBCELL] = "distribcell",
+    [FILTER_ENERGY] = "energy",
+    [FILTER_ENERGY_OUT] = "energyout",
+    [FILTER_SURFACE] = "surface",
+    [FILTER_PARTICLE] = "particle",
+};
+
+const char *const estimator_names[ESTIMATOR_ANALOG + 1] = {
+    [ESTIMATOR_ANY] = "",
+    [ESTIMATOR_TRACK_LENGTH] = "tracklength",
+    [ESTIMATOR_COLLISION] = "collision",
+    [ESTIMATOR_ANALOG] = "analog",
+};
+
+const char *particle_name(int pdg_code)
+{
+    for (int i = 0; i < PARTICLE_TYPE_COUNT; i++)
+        if (particle_types[i].pdg_code == pdg_code)
+            return particle_types[i].name;
+    return "";
+}
+
+int filter_member_id(const transport_model *model, const model_filter *filter, int bin)
+{
+    int member = filter->members[bin];
+    switch (filter->kind) {
+    case FILTER_CELL:
+        return model->cells[member].id;
+    case FILTER_MATERIAL:
+        return model->materials[member].id;
+    case FILTER_UNIVERSE:
+        return model->universes[member].id;
+    default:
+        return model->surfaces[member].id;
+    }
+}

@@ -1,0 +1,33 @@
+/* OpenMC's words for the model's enumerations, for reading its files and writing them. */
+#ifndef MOTE_IO_OPENMC_NAMES_H
+#define MOTE_IO_OPENMC_NAMES_H
+
+#include "core/transport/model.h"
+
+typedef struct {
+    const char *name;
+    surface_shape shape;
+    int axis;
+    int coefficient_count;
+    int slots[10]; /* where each of the file's coefficients goes among the model's */
+} surface_type;
+
+enum { SURFACE_TYPE_COUNT = 15, FILTER_KIND_COUNT = FILTER_PARTICLE + 1, PARTICLE_TYPE_COUNT = 4 };
+
+typedef struct {
+    const char *name;
+    int pdg_code;
+} particle_type;
+
+extern const surface_type surface_types[SURFACE_TYPE_COUNT];
+extern const particle_type particle_types[PARTICLE_TYPE_COUNT];
+extern const char *const score_names[SCORE_COUNT];
+extern const char *const filter_names[FILTER_KIND_COUNT];
+extern const char *const estimator_names[ESTIMATOR_ANALOG + 1];
+
+const char *particle_name(int pdg_code);
+
+/* The id of the cell, material, universe or surface in a bin of such a filter. */
+int filter_member_id(const transport_model *model, const model_filter *filter, int bin);
+
+#endif

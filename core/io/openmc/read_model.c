@@ -1,0 +1,200 @@
+/* Finds a model's files, and reads its parts in the order in which they refer to each other. */
+#include "core/io/openmc/read_model.h"
+
+#include "core/base/float_mode.h"
+#include "core/io/openmc/mgxs.h"
+#include "core/io/openmc/xml.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static mote_status join(reader *in, const char *folder, const char *name, const char **path)
+{
+    *path = arena_format(&in->model->memory, "%s%s", folder, name);
+    return *path ? MOTE_OK : MOTE_FAIL(in->error, MOTE_NO_MEMORY, "out of memory");
+}
+
+static bool exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+mote_status find_input(reader *in, const char *name, const char **path)
+{
+    MOTE_TRY(join(in, name[0] == '/' ? "" : in->folder, name, path));
+    return !exists(*path) && exists(name) ? join(in, "", name, path) : MOTE_OK;
+}
+
+mote_status note_input(reader *in, const char *path)
+{
+    transport_model *model = in->model;
+    /* The room doubles at each power of two. */
+    if ((model->input_count & (model->input_count - 1)) == 0) {
+        const char **earlier = model->inputs;
+        MODEL_NEW(in, model->inputs, 2 * model->input_count + 1);
+        for (int i = 0; i < model->input_count; i++)
+            model->inputs[i] = earlier[i];
+    }
+    model->inputs[model->input_count++] = path;
+    return MOTE_OK;
+}
+
+/* Sets the model's path to its first file, and the reader's folder. */
+static mote_status locate_model(reader *in, const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return MOTE_FAIL(in->error, MOTE_BAD_INPUT, "cannot read %s: %m", path);
+    if (!S_ISDIR(facts.st_mode)) {
+        const char *slash = strrchr(path, '/');
+        in->folder = arena_format(&in->scratch, "%.*s", slash ? (int)(slash + 1 - path) : 0, path);
+        MOTE_TRY(join(in, "", path, &in->model->path));
+        return in->folder ? MOTE_OK : MOTE_FAIL(in->error, MOTE_NO_MEMORY, "out of memory");
+    }
+    MOTE_TRY(join(in, path, path[strlen(path) - 1] == '/' ? "" : "/", &in->folder));
+    MOTE_TRY(join(in, in->folder, "model.xml", &in->model->path));
+    if (!exists(in->model->path))
+        MOTE_TRY(join(in, in->folder, "geometry.xml", &in->model->path));
+    if (!exists(in->model->path))
+        return MOTE_FAIL(in->error, MOTE_BAD_INPUT, "%s holds neither model.xml nor geometry.xml",
+                         path);
+    return MOTE_OK;
+}
+
+/* Finds a part within <model>, or else as the file already open or the one of its own name. */
+static mote_status load_part(reader *in, xmlNode *root, const char *name, bool is_needed,
+                             xmlNode **part)
+{
+    if (xml_is(root, "model")) {
+        *part = xml_child(root, name);
+        if (xml_count(root, name) > 1)
+            return XML_BAD(in, root, name, "has more than one <%s>", name);
+        return *part || !is_needed ? MOTE_OK : XML_BAD(in, root, NULL, "lacks <%s>", name);
+    }
+    if (xml_is(root, name)) {
+        *part = root;
+        return MOTE_OK;
+    }
+    const char *path = NULL;
+    MOTE_TRY(join(in, in->folder, name, &path));
+    MOTE_TRY(join(in, path, ".xml", &path));
+    if (!is_needed && !exists(path))
+        return MOTE_OK;
+    MOTE_TRY(xml_load(in, path, part));
+    return xml_is(*part, name) ? MOTE_OK : XML_BAD(in, *part, NULL, "should be <%s>", name);
+}
+
+static mote_status load_parts(reader *in, const char *path, bool needs_settings)
+{
+    xmlNode *root = NULL;
+    MOTE_TRY(locate_model(in, path));
+    MOTE_TRY(xml_load(in, in->model->path, &root));
+    if (!xml_is(root, "model geometry materials settings tallies"))
+        return XML_BAD(in, root, NULL, "is not an OpenMC model, which begins with <model>");
+    if (xml_is(root, "model"))
+        MOTE_TRY(xml_allow(in, root, "geometry materials settings tallies plots"));
+    MOTE_TRY(load_part(in, root, "geometry", true, &in->geometry_node));
+    MOTE_TRY(load_part(in, root, "materials", false, &in->materials_node));
+    if (!needs_settings)
+        return MOTE_OK;
+    MOTE_TRY(load_part(in, root, "settings", true, &in->settings_node));
+    return load_part(in, root, "tallies", false, &in->tallies_node);
+}
+
+static mote_status open_library(reader *in, const mote_transport_settings *settings)
+{
+    const char *path = NULL;
+    if (settings && settings->cross_sections[0]) {
+        MOTE_TRY(join(in, "", settings->cross_sections, &path));
+        return mgxs_open(in, path);
+    }
+    const xmlNode *node =
+        xml_text(in->materials_node, "cross_sections") ? in->materials_node : in->settings_node;
+    const char *name = xml_text(node, "cross_sections");
+    if (name) {
+        MOTE_TRY(find_input(in, name, &path));
+        if (!exists(path))
+            return XML_BAD(in, node, "cross_sections", "names the library %s, which does not exist",
+                           path);
+        return mgxs_open(in, path);
+    }
+    name = getenv("OPENMC_MG_CROSS_SECTIONS"); /* NOLINT(concurrency-mt-unsafe) */
+    if (!name || !*name)
+        return MOTE_FAIL(in->error, MOTE_BAD_INPUT,
+                         "%s names no multigroup library; give <cross_sections> in <materials>, "
+                         "--cross-sections or OPENMC_MG_CROSS_SECTIONS",
+                         in->model->path);
+    MOTE_TRY(join(in, "", name, &path));
+    return mgxs_open(in, path);
+}
+
+static mote_status read_everything(reader *in, const char *path,
+                                   const mote_transport_settings *settings)
+{
+    MOTE_TRY(load_parts(in, path, true));
+    MOTE_TRY(read_settings(in, settings));
+    MOTE_TRY(read_material_names(in));
+    MOTE_TRY(read_geometry(in));
+    MOTE_TRY(read_meshes(in));
+    MOTE_TRY(open_library(in, settings));
+    MOTE_TRY(read_tallies(in));
+    MOTE_TRY(read_media(in));
+    return read_sources(in);
+}
+
+static mote_status read_geometry_alone(reader *in, const char *path)
+{
+    transport_model *model = in->model;
+    MOTE_TRY(load_parts(in, path, false));
+    MOTE_TRY(read_material_names(in));
+    model->medium_count = model->material_count;
+    MODEL_NEW(in, model->media, model->medium_count);
+    for (int i = 0; i < model->medium_count; i++)
+        model->media[i].material = i;
+    return read_geometry(in);
+}
+
+static mote_status read_parts(const char *path, const mote_transport_settings *settings,
+                              bool is_geometry_alone, transport_model *model, mote_error *error)
+{
+    *model = (transport_model){0};
+    mote_error unwanted;
+    reader in = {.model = model, .error = error ? error : &unwanted};
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
+    locale_t host = uselocale(plain);
+    fenv_t host_mode = float_mode_reset();
+    mote_status status =
+        is_geometry_alone ? read_geometry_alone(&in, path) : read_everything(&in, path, settings);
+    float_mode_restore(&host_mode);
+    uselocale(host);
+    freelocale(plain);
+    mgxs_close(&in);
+    for (int i = 0; i < in.document_count; i++)
+        xmlFreeDoc(in.documents[i]);
+    arena_free(&in.scratch);
+    if (status != MOTE_OK)
+        model_free(model);
+    return status;
+}
+
+mote_status read_model(const char *path, const mote_transport_settings *settings,
+                       transport_model *model, mote_error *error)
+{
+    return read_parts(path, settings, false, model, error);
+}
+
+mote_status read_model_geometry(const char *path, transport_model *model, mote_error *error)
+{
+    return read_parts(path, NULL, true, model, error);
+}
+
+void model_free(transport_model *model)
+{
+    arena_free(&model->memory);
+    *model = (transport_model){0};
+}
