@@ -7,14 +7,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* Address space only: a page costs memory once a kernel touches it. */
 enum { LOCAL_BYTES = 4 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
 typedef struct {
     instruction_set isa;
     thread_pool *pool;
+    unsigned huge_buffers;
     float **local_memory; /* of each thread */
 } native_state;
 
@@ -98,9 +101,26 @@ static mote_status load(device *target, device_program *program, mote_error *err
     return MOTE_OK;
 }
 
+/* The first touch of small pages can cost a short job as much as its arithmetic. */
+static void *allocate_huge_pages(device *target, size_t bytes)
+{
+    /* Buffers that all began on a page boundary would compete for the same sets of the cache. */
+    native_state *state = target->state;
+    size_t stagger = (size_t)(state->huge_buffers++ % 16) * (4096 + 256);
+    size_t pages = (stagger + bytes + HUGE_PAGE * 3 / 4) / HUGE_PAGE;
+    char *start = arena_allocate(&target->memory, pages + 2, HUGE_PAGE);
+    if (!start)
+        return NULL;
+    start += -(uintptr_t)start % HUGE_PAGE;
+    (void)madvise(start, pages * HUGE_PAGE, MADV_HUGEPAGE);
+    return start + stagger;
+}
+
 static mote_status allocate(device *target, device_buffer *buffer, mote_error *error)
 {
-    buffer->handle = arena_allocate(&target->memory, buffer->bytes, 1);
+    buffer->handle = buffer->bytes >= HUGE_PAGE / 2
+                         ? allocate_huge_pages(target, buffer->bytes)
+                         : arena_allocate(&target->memory, buffer->bytes, 1);
     if (!buffer->handle)
         return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory for an array of %zu bytes",
                          buffer->bytes);
