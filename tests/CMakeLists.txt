@@ -8,6 +8,7 @@ function(mote_add_tests folder)
     target_link_libraries(${folder}_tests PRIVATE mote_core GTest::gmock_main)
     # Tests spend their time in the core; optimising them only slows the build.
     target_compile_options(${folder}_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+    set_property(GLOBAL APPEND PROPERTY MOTE_TEST_PROGRAMS ${folder}_tests)
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${folder})
 endfunction()
 

@@ -1,0 +1,33 @@
+# Script: fills FOLDER with PROGRAMS, the libraries they need, the samples and run.sh.
+cmake_minimum_required(VERSION 3.24)
+string(REPLACE "|" ";" programs "${PROGRAMS}")
+
+# The C library stays the machine's own, because its GPU driver is loaded into the same process.
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
+     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv)\\.so")
+
+set(staging "${FOLDER}/staging")
+file(REMOVE_RECURSE "${FOLDER}")
+file(COPY ${programs} DESTINATION "${staging}/bin")
+file(COPY ${libraries} DESTINATION "${staging}/lib" FOLLOW_SYMLINK_CHAIN)
+file(GLOB binaries "${staging}/bin/*" "${staging}/lib/libmote*")
+execute_process(COMMAND "${STRIP}" ${binaries} COMMAND_ERROR_IS_FATAL ANY)
+
+# The Unicode tables behind libxml2 alone take 30 MiB, so the programs travel compressed.
+execute_process(COMMAND "${CMAKE_COMMAND}" -E tar czf ../programs.tar.gz bin lib
+                WORKING_DIRECTORY "${staging}" COMMAND_ERROR_IS_FATAL ANY)
+file(REMOVE_RECURSE "${staging}")
+file(COPY "${ROOT}/samples" "${ROOT}/cmake/portable/run.sh" DESTINATION "${FOLDER}"
+     PATTERN __pycache__ EXCLUDE)
+
+set(bytes 0)
+file(GLOB_RECURSE files "${FOLDER}/*")
+foreach(path IN LISTS files)
+    file(SIZE "${path}" size)
+    math(EXPR bytes "${bytes} + ${size}")
+endforeach()
+math(EXPR mebibytes "${bytes} >> 20")
+if(mebibytes GREATER_EQUAL 30)
+    message(FATAL_ERROR "${FOLDER} takes ${mebibytes} MiB; it must stay under 30")
+endif()
+message(STATUS "${FOLDER} takes ${mebibytes} MiB")
