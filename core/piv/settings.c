@@ -7,23 +7,23 @@ void mote_piv_default_settings(mote_piv_settings *settings)
                                     .median_limit = 2.0,
                                     .median_noise = 0.1,
                                     .peak_ratio = 1.0,
-                                    .high_pass = 8.0};
+                                    .high_pass = 6.0};
 }
 
 static const char *const presets[] = {"fast", "standard", "fine", NULL};
 static const char *const weightings[] = {"preset", "none", "tapered", NULL};
-static const char *const interpolations[] = {"preset", "bilinear", "cubic", "sinc", NULL};
+static const char *const interpolations[] = {"preset", "bilinear", "cubic", "quintic", NULL};
 
 #define FIELD(type, field) MOTE_SETTING_##type, offsetof(mote_piv_settings, field)
 
 static const mote_setting table[] = {
     {"preset", FIELD(CHOICE, preset), 0, 0, presets, NULL,
      "Passes, weighting and interpolation, where they are not set"},
-    {"windows", FIELD(LIST, windows), 8, 128, NULL, "px",
-     "Window width in each pass: 8, 12, 16, 24, 32, 48, 64, 96 or 128"},
+    {"windows", FIELD(LIST, windows), 8, 128, NULL, "px", "Window width in each pass"},
     {"window-heights", FIELD(LIST, window_heights), 8, 128, NULL, "px",
      "Window height in each pass, if windows are not square"},
-    {"iterations", FIELD(LIST, iterations), 1, 32, NULL, NULL, "Times that each pass is run"},
+    {"iterations", FIELD(LIST, iterations), 1, 32, NULL, NULL,
+     "Times that each pass is run; the last is run at least twice"},
     {"overlap", FIELD(LIST, overlap), 0, 0.95, NULL, NULL,
      "Share of a window that its neighbour covers, in each pass"},
     {"columns", FIELD(LIST, columns), 0, 65536, NULL, NULL,
@@ -48,12 +48,12 @@ static const mote_setting table[] = {
      "Least ratio of the highest correlation peak to the second"},
     {"region", FIELD(LIST, region), 0, 65536, NULL, "px",
      "Left, top, width and height of the part of the image to use"},
-    {"high-pass", FIELD(REAL, high_pass), 0, 32, NULL, "px",
-     "Radius of the local mean taken from each pixel; 0 turns it off"},
+    {"high-pass", FIELD(REAL, high_pass), 2, 48, NULL, "px",
+     "Background that is smooth over this distance is removed"},
     {"normalise", FIELD(FLAG, normalise), 0, 0, NULL, NULL,
      "Even out the contrast between bright and dim regions"},
     {"cap", FIELD(REAL, cap), 0, 100, NULL, NULL,
-     "Limit brightness to this many standard deviations above the mean; 0 turns it off"},
+     "Limit brightness to this many standard deviations above the local mean; 0 turns it off"},
     {"prefilter", FIELD(REAL, prefilter), 0, 10, NULL, "px",
      "Standard deviation of a Gaussian blur for the first pass; 0 turns it off"},
     {"smooth-gradients", FIELD(FLAG, smooth_gradients), 0, 0, NULL, NULL,

@@ -33,7 +33,7 @@ typedef enum mote_piv_interpolation {
     MOTE_INTERPOLATION_PRESET,
     MOTE_INTERPOLATION_BILINEAR,
     MOTE_INTERPOLATION_CUBIC,
-    MOTE_INTERPOLATION_SINC
+    MOTE_INTERPOLATION_QUINTIC
 } mote_piv_interpolation;
 
 /* Start from mote_piv_default_settings. The preset only fills in what is left open, so settings
@@ -56,9 +56,9 @@ typedef struct mote_piv_settings {
     double peak_ratio;   /* a vector whose peak ratio is lower is rejected; 1 accepts all */
 
     mote_list region; /* left, top, width and height, px; empty for the whole image */
-    double high_pass; /* radius of the local mean taken from each pixel, px; 0 for none */
+    double high_pass; /* standard deviation of the blur that gives the local mean, px */
     bool normalise;   /* divide by the local contrast */
-    double cap;       /* limit on brightness, in standard deviations above the mean; 0 for none */
+    double cap; /* limit on brightness, in standard deviations above the local mean; 0 for none */
     double prefilter; /* standard deviation of a Gaussian blur for the first pass, px; 0 for none */
     bool smooth_gradients; /* derived fields from a 3x3 fit instead of central differences */
 
@@ -76,8 +76,9 @@ MOTE_API const mote_setting *mote_piv_setting_table(void);
 /* A result is a MOTE_REGULAR_GRID, bottom row first, with these arrays on its points:
  *     velocity     3 floats, the third zero; in px/frame until calibrated
  *     flag         1 byte, a mote_piv_flag
+ *     vorticity, speed, divergence, strain_rate, q_criterion, swirling_strength  floats
  *     uncertainty  3 floats: the standard uncertainty of each component of the velocity
- *     speed, vorticity, divergence, strain_rate, q_criterion, swirling_strength, peak_ratio  floats
+ *     peak_ratio, correlation  floats: of the window's highest peak to its second, and to 1
  *     vtkGhostType 1 byte: 2 (hidden) where masked, else 0
  * Every float is finite, and zero at a masked point. */
 typedef enum mote_piv_flag {

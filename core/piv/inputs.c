@@ -1,0 +1,263 @@
+/* Brings frames, backgrounds and masks to the device. */
+#include "core/base/float_mode.h"
+#include "core/piv/engine.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { STATIC_MASK = 1, FRAME_MASKS = 2 /* and the next bit */ };
+
+static size_t pixel_size(mote_pixel_type type)
+{
+    return type == MOTE_PIXEL_UINT8 ? 1 : type == MOTE_PIXEL_UINT16 ? 2 : 4;
+}
+
+static const char *image_row(const mote_image *image, int column, int row)
+{
+    const ptrdiff_t size = (ptrdiff_t)pixel_size(image->type);
+    const ptrdiff_t stride = image->stride ? image->stride : image->width * size;
+    return (const char *)image->pixels + row * stride + column * size;
+}
+
+/* Copies because a row of any stride need not be aligned. */
+static inline float pixel_value(const char *row, mote_pixel_type type, int column)
+{
+    if (type == MOTE_PIXEL_UINT8)
+        return (uint8_t)row[column];
+    if (type == MOTE_PIXEL_UINT16) {
+        uint16_t value;
+        memcpy(&value, row + column * sizeof value, sizeof value);
+        return value;
+    }
+    uint32_t bits;
+    memcpy(&bits, row + column * sizeof bits, sizeof bits);
+    const uint32_t exponent = bits & 0x7f800000U;
+    bits = exponent == 0x7f800000U || exponent == 0 ? 0 : bits;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Magnitudes order like their bits, and compilers vectorise a maximum of integers. */
+static inline float larger_magnitude(float largest, const float *values, int count)
+{
+    int32_t most;
+    memcpy(&most, &largest, sizeof most);
+    for (int i = 0; i < count; i++) {
+        int32_t bits;
+        memcpy(&bits, values + i, sizeof bits);
+        bits &= INT32_MAX;
+        most = bits > most ? bits : most;
+    }
+    memcpy(&largest, &most, sizeof most);
+    return largest;
+}
+
+mote_status check_image(const mote_piv *piv, const mote_image *image, const char *name,
+                        mote_error *error)
+{
+    if (!image || !image->pixels || (unsigned)image->type > MOTE_PIXEL_FLOAT32)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "the %s has no pixels of a known type", name);
+    if (image->width != piv->width || image->height != piv->height)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "the %s is %dx%d, but the images are %dx%d", name,
+                         image->width, image->height, piv->width, piv->height);
+    const ptrdiff_t row_bytes = image->width * (ptrdiff_t)pixel_size(image->type);
+    if (image->stride != 0 && image->stride < row_bytes && image->stride > -row_bytes)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "the %s has a stride shorter than a row", name);
+    return MOTE_OK;
+}
+
+/* Writes the region, as floats if asked, and zeros around it. Floats update `brightest`. */
+static mote_status upload_region(mote_piv *piv, const mote_image *image, bool as_floats,
+                                 device_buffer *buffer, float *brightest, mote_error *error)
+{
+    const plane_layout layout = piv->inputs.camera;
+    const size_t size = as_floats ? sizeof(float) : pixel_size(image->type);
+    const mote_pixel_type type = image->type;
+    void *mapped = NULL;
+    MOTE_TRY(device_map(piv->target, buffer, size * layout.size, MAP_OVERWRITE, &mapped, error));
+    char *line = mapped;
+    for (int y = 0; y < layout.height; y++, line += size * layout.pitch) {
+        const char *row = image_row(image, piv->view.region.left, piv->view.region.top + y);
+        if (as_floats) {
+            float *values = (float *)line;
+            for (int x = 0; x < layout.width; x++)
+                values[x] = pixel_value(row, type, x);
+            *brightest = larger_magnitude(*brightest, values, layout.width);
+        } else {
+            memcpy(line, row, size * layout.width);
+        }
+        memset(line + size * layout.width, 0, size * (layout.pitch - layout.width));
+    }
+    memset(line, 0, size * (layout.size - (size_t)layout.height * layout.pitch));
+    return device_unmap(piv->target, buffer, error);
+}
+
+mote_status upload_frame(mote_piv *piv, const mote_image *image, int frame, raw_frame *raw,
+                         mote_error *error)
+{
+    const frame_inputs *inputs = &piv->inputs;
+    static const int types[] = {[MOTE_PIXEL_UINT8] = PIXELS_UINT8,
+                                [MOTE_PIXEL_UINT16] = PIXELS_UINT16,
+                                [MOTE_PIXEL_FLOAT32] = PIXELS_FLOAT};
+    const bool is_float = image->type == MOTE_PIXEL_FLOAT32;
+    float brightest = is_float ? 0 : image->type == MOTE_PIXEL_UINT8 ? UINT8_MAX : UINT16_MAX;
+    MOTE_TRY(upload_region(piv, image, is_float, inputs->pixels, &brightest, error));
+    if (inputs->has_background[frame])
+        brightest = fmaxf(brightest, inputs->brightest_background[frame]);
+    const int doublings = ilogbf(fmaxf(brightest, 0x1p-100f)) + 1;
+    *raw = (raw_frame){inputs->camera, types[image->type], inputs->has_background[frame],
+                       inputs->has_mask, ldexpf(256.0f, -doublings)};
+    return MOTE_OK;
+}
+
+mote_status mote_piv_set_background(mote_piv *piv, const mote_image *first,
+                                    const mote_image *second, mote_error *error)
+{
+    frame_inputs *inputs = &piv->inputs;
+    const mote_image *images[] = {first, second};
+    for (int frame = 0; frame < 2; frame++)
+        if (images[frame])
+            MOTE_TRY(check_image(piv, images[frame], "background", error));
+    for (int frame = 0; frame < 2; frame++) {
+        inputs->has_background[frame] = false;
+        if (!images[frame])
+            continue;
+        device_buffer *buffer = inputs->backgrounds[frame];
+        if (buffer == piv->unused)
+            MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &buffer, error));
+        inputs->backgrounds[frame] = buffer;
+        inputs->brightest_background[frame] = 0;
+        MOTE_TRY(upload_region(piv, images[frame], true, buffer,
+                               &inputs->brightest_background[frame], error));
+        inputs->has_background[frame] = true;
+    }
+    return MOTE_OK;
+}
+
+/* Rectification needs two more pixels on each side. */
+static bool is_hidden_from_camera(const mote_piv *piv, int x, int y)
+{
+    const pixel_region region = piv->view.region;
+    double at[2];
+    if (!project_point(piv->view.to_camera, x, y, at) || at[0] < 2 || at[1] < 2 ||
+        at[0] > region.width - 3 || at[1] > region.height - 3)
+        return true;
+    const size_t nearest = (size_t)lround(at[1]) * region.width + lround(at[0]);
+    return piv->inputs.exclusions && piv->inputs.exclusions[nearest];
+}
+
+static mote_status upload_mask(mote_piv *piv, mote_error *error)
+{
+    frame_inputs *inputs = &piv->inputs;
+    const plane_layout layout = inputs->working;
+    inputs->has_mask = false;
+    if (!inputs->mask_sources && !piv->view.is_rectified)
+        return MOTE_OK;
+    device_buffer *buffer = inputs->mask;
+    if (buffer == piv->unused)
+        MOTE_TRY(device_allocate(piv->target, layout.size, &buffer, error));
+    inputs->mask = buffer;
+    void *mapped = NULL;
+    MOTE_TRY(device_map(piv->target, buffer, layout.size, MAP_OVERWRITE, &mapped, error));
+    memset(mapped, 0, layout.size);
+    for (int y = 0; y < layout.height; y++) {
+        uint8_t *line = (uint8_t *)mapped + (size_t)y * layout.pitch;
+        if (piv->view.is_rectified)
+            for (int x = 0; x < layout.width; x++)
+                line[x] = is_hidden_from_camera(piv, x, y);
+        else
+            memcpy(line, inputs->exclusions + (size_t)y * layout.width, layout.width);
+    }
+    inputs->has_mask = true;
+    return device_unmap(piv->target, buffer, error);
+}
+
+static float brightest_pixel(const mote_image *image)
+{
+    float brightest = 0;
+    for (int y = 0; y < image->height; y++) {
+        const char *row = image_row(image, 0, y);
+        for (int x = 0; x < image->width; x++) {
+            const float value = pixel_value(row, image->type, x);
+            brightest = value > brightest ? value : brightest;
+        }
+    }
+    return brightest;
+}
+
+static mote_status record_mask(mote_piv *piv, const mote_image *mask, unsigned source,
+                               mote_error *error)
+{
+    frame_inputs *inputs = &piv->inputs;
+    const pixel_region region = piv->view.region;
+    const size_t count = (size_t)region.width * region.height;
+    if (mask && !inputs->exclusions)
+        ARENA_NEW(&piv->memory, inputs->exclusions, count, error);
+    uint8_t *exclusions = inputs->exclusions;
+    if (inputs->mask_sources & source)
+        for (size_t i = 0; i < count; i++)
+            exclusions[i] &= ~source;
+    inputs->mask_sources &= ~source;
+    if (!mask)
+        return MOTE_OK;
+    const float threshold = 0.5f * brightest_pixel(mask);
+    const mote_pixel_type type = mask->type;
+    for (int y = 0; y < region.height; y++, exclusions += region.width) {
+        const char *row = image_row(mask, region.left, region.top + y);
+        for (int x = 0; x < region.width; x++)
+            exclusions[x] |= pixel_value(row, type, x) > threshold ? source : 0;
+    }
+    inputs->mask_sources |= source;
+    return MOTE_OK;
+}
+
+static mote_status set_masks(mote_piv *piv, int count, const mote_image *const *masks,
+                             unsigned first_source, mote_error *error)
+{
+    for (int i = 0; i < count; i++)
+        if (masks[i])
+            MOTE_TRY(check_image(piv, masks[i], "mask", error));
+    const fenv_t mode = float_mode_reset();
+    mote_status status = MOTE_OK;
+    for (int i = 0; i < count && status == MOTE_OK; i++)
+        status = record_mask(piv, masks[i], first_source << i, error);
+    if (status == MOTE_OK)
+        status = upload_mask(piv, error);
+    float_mode_restore(&mode);
+    return status;
+}
+
+mote_status mote_piv_set_mask(mote_piv *piv, const mote_image *mask, mote_error *error)
+{
+    return set_masks(piv, 1, &mask, STATIC_MASK, error);
+}
+
+mote_status mote_piv_set_frame_masks(mote_piv *piv, const mote_image *first,
+                                     const mote_image *second, mote_error *error)
+{
+    return set_masks(piv, 2, (const mote_image *[]){first, second}, FRAME_MASKS, error);
+}
+
+static plane_layout packed_layout(int width, int height)
+{
+    const int span = round_up(width, BLOCK * MAX_LANES);
+    return (plane_layout){width, height, span, span, 0, span * round_up(height, BLOCK)};
+}
+
+mote_status set_up_inputs(mote_piv *piv, mote_error *error)
+{
+    frame_inputs *inputs = &piv->inputs;
+    *inputs =
+        (frame_inputs){.camera = packed_layout(piv->view.region.width, piv->view.region.height),
+                       .working = packed_layout(piv->view.width, piv->view.height),
+                       .backgrounds = {piv->unused, piv->unused},
+                       .mask = piv->unused};
+    MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &inputs->pixels, error));
+    MOTE_TRY(allocate_planes(piv, piv->blocks, SURVEY_PLANES, &inputs->survey, error));
+    if (piv->view.is_rectified) {
+        MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &inputs->unrectified, error));
+        MOTE_TRY(allocate_planes(piv, inputs->working, 1, &inputs->rectified, error));
+    }
+    return upload_mask(piv, error);
+}

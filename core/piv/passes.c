@@ -1,0 +1,154 @@
+/* Drives the stages of one iteration: predict, deform, find peaks, replace outliers. */
+#include "core/piv/engine.h"
+
+#include <math.h>
+
+enum { SPLINE_ROWS = 4 /* more than the grid has */ };
+
+static plane_layout lines_layout(const mote_piv *piv, const node_grid *grid)
+{
+    return guarded_layout(piv->image.width, round_up(grid->nodes.height + SPLINE_ROWS, TILE_HEIGHT),
+                          piv->image.span, MAX_LANES, 0);
+}
+
+mote_status set_up_passes(mote_piv *piv, mote_error *error)
+{
+    plane_layout most_lines = {0};
+    for (int pass = 0; pass < piv->plan.pass_count; pass++) {
+        const node_grid *grid = &piv->plan.passes[pass].grid;
+        MOTE_TRY(allocate_planes(piv, grid->nodes, NODE_PLANES, &piv->nodes[pass], error));
+        const plane_layout lines = lines_layout(piv, grid);
+        most_lines = lines.size > most_lines.size ? lines : most_lines;
+    }
+    for (int frame = 0; frame < 2; frame++) {
+        MOTE_TRY(allocate_planes(piv, piv->image, 1, &piv->prepared[frame], error));
+        MOTE_TRY(allocate_planes(piv, piv->image, 1, &piv->deformed[frame], error));
+    }
+    MOTE_TRY(allocate_planes(piv, most_lines, 2, &piv->lines, error));
+    return allocate_planes(piv, piv->blocks, TERM_PLANES, &piv->terms, error);
+}
+
+bool advance_step(const piv_plan *plan, piv_step *step)
+{
+    if (++step->iteration == plan->passes[step->pass].iterations)
+        *step = (piv_step){step->pass + 1, 0};
+    return step->pass < plan->pass_count;
+}
+
+/* The pass whose field this step improves on. */
+static int source_pass(piv_step step)
+{
+    return step.iteration > 0 ? step.pass : step.pass - 1;
+}
+
+static deform_params plan_deformation(const mote_piv *piv, piv_step step)
+{
+    const piv_plan *plan = &piv->plan;
+    const node_grid *grid = &plan->passes[source_pass(step)].grid;
+    /* What coarser interpolation gets wrong early on, the last iterations put right. */
+    const bool is_late = step.pass == plan->pass_count - 1 && step.iteration > 0 &&
+                         step.iteration >= plan->passes[step.pass].iterations - 2;
+    const int taps = is_late || plan->taps < 4 ? plan->taps : 4;
+    return (deform_params){*grid, piv->image, lines_layout(piv, grid), taps, piv->inputs.has_mask};
+}
+
+mote_status predict_displacement(mote_piv *piv, piv_step step, mote_error *error)
+{
+    const node_grid *grid = &piv->plan.passes[step.pass].grid;
+    if (is_first_step(step)) {
+        const size_t plane = sizeof(float) * grid->nodes.size;
+        return device_zero(piv->target, piv->nodes[0], NODE_PREDICTED * plane, 2 * plane, error);
+    }
+    const deform_params deformation = plan_deformation(piv, step);
+    const predict_params params = {deformation.grid, *grid, 0.1f};
+    device_buffer *source = piv->nodes[source_pass(step)];
+    kernel_launch launch = {KERNEL_fit_spline, &params, .buffers = {source, piv->nodes[step.pass]}};
+    MOTE_TRY(launch_rows(piv, launch, params.from.nodes, SPLINE_ROWS / 2, error));
+    launch.kernel = KERNEL_predict_nodes;
+    MOTE_TRY(launch_rows(piv, launch, grid->nodes, GHOST_NODES, error));
+    launch = (kernel_launch){KERNEL_expand_spline, &deformation, .buffers = {source, piv->lines}};
+    return launch_tiles(piv, launch, piv->image.span, deformation.lines.height, TILE_HEIGHT, error);
+}
+
+static mote_status classify_nodes(mote_piv *piv, int pass, bool accumulate, mote_error *error)
+{
+    const frame_inputs *inputs = &piv->inputs;
+    const classify_params params = {piv->plan.passes[pass].grid, piv->blocks, inputs->working,
+                                    inputs->has_mask, accumulate};
+    const kernel_launch launch = {KERNEL_classify_nodes, &params,
+                                  .buffers = {inputs->survey, inputs->mask, piv->nodes[pass]}};
+    return launch_rows(piv, launch, params.grid.nodes, 0, error);
+}
+
+static mote_status sum_terms(mote_piv *piv, bool accumulate, mote_error *error)
+{
+    const term_params params = {piv->image, piv->blocks, accumulate};
+    const kernel_launch launch = {KERNEL_sum_terms,
+                                  &params,
+                                  {piv->deformed[0], piv->deformed[1], piv->terms},
+                                  .local_bytes = sizeof(float) * TERM_PLANES * TILE_WIDTH};
+    return launch_tiles(piv, launch, piv->image.span, piv->image.height, TILE_HEIGHT, error);
+}
+
+mote_status deform_pair(mote_piv *piv, piv_step step, bool accumulate, mote_error *error)
+{
+    if (step.iteration == 0)
+        MOTE_TRY(classify_nodes(piv, step.pass, accumulate, error));
+    if (is_first_step(step))
+        return piv->settings.prefilter > 0 ? prefilter_frames(piv, error) : MOTE_OK;
+    const deform_params params = plan_deformation(piv, step);
+    const kernel_launch launch = {KERNEL_deform_frames, &params,
+                                  .buffers = {piv->lines, piv->prepared[0], piv->prepared[1],
+                                              piv->deformed[0], piv->deformed[1]}};
+    MOTE_TRY(launch_tiles(piv, launch, piv->image.span, piv->image.height, 1, error));
+    return step.iteration > 0 ? sum_terms(piv, accumulate, error) : MOTE_OK;
+}
+
+static float taper_of(const mote_piv *piv, int window)
+{
+    return piv->plan.is_tapered ? fmaxf(BLOCK, 0.5f * window) : BLOCK;
+}
+
+static mote_status weigh_terms(mote_piv *piv, int kernel, int pass, mote_error *error)
+{
+    const node_grid *grid = &piv->plan.passes[pass].grid;
+    const track_params params = {*grid, piv->blocks, taper_of(piv, grid->x.window),
+                                 taper_of(piv, grid->y.window), 1.0f};
+    const kernel_launch launch = {kernel, &params, .buffers = {piv->terms, piv->nodes[pass]}};
+    return launch_rows(piv, launch, grid->nodes, 0, error);
+}
+
+mote_status find_peaks(mote_piv *piv, piv_step step, int search_mode, mote_error *error)
+{
+    if (step.iteration > 0)
+        MOTE_TRY(weigh_terms(piv, KERNEL_track_peaks, step.pass, error));
+    return run_search(piv, step, search_mode, error);
+}
+
+mote_status replace_outliers(mote_piv *piv, piv_step step, mote_error *error)
+{
+    const plane_layout nodes = piv->plan.passes[step.pass].grid.nodes;
+    const validate_params limits = {nodes, (float)piv->settings.median_limit,
+                                    (float)piv->settings.median_noise,
+                                    (float)piv->settings.peak_ratio};
+    kernel_launch launch = {KERNEL_validate_vectors, &limits, .buffers = {piv->nodes[step.pass]}};
+    MOTE_TRY(launch_rows(piv, launch, nodes, GHOST_NODES, error));
+    const fill_params sweeps[] = {{nodes, NODE_FIELD, NODE_SPARE}, {nodes, NODE_SPARE, NODE_FIELD}};
+    launch.kernel = KERNEL_fill_gaps;
+    for (int sweep = 0; sweep < 2; sweep++) {
+        launch.params = &sweeps[sweep];
+        MOTE_TRY(launch_rows(piv, launch, nodes, GHOST_NODES, error));
+    }
+    return MOTE_OK;
+}
+
+mote_status publish_result(mote_piv *piv, mote_error *error)
+{
+    const int pass = piv->plan.pass_count - 1;
+    const size_t plane = sizeof(float) * piv->plan.passes[pass].grid.nodes.size;
+    MOTE_TRY(weigh_terms(piv, KERNEL_estimate_uncertainty, pass, error));
+    MOTE_TRY(device_read(piv->target, piv->nodes[pass], NODE_KIND * plane, RESULT_PLANES * plane,
+                         piv->result.planes, error));
+    finish_result(&piv->result);
+    return MOTE_OK;
+}

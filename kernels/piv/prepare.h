@@ -1,0 +1,253 @@
+/* Turns a raw frame into one that is ready to correlate: no background, no local mean, and exact
+ * zeros where it is masked. Local means are smooth, so they are worked out on blocks of pixels. */
+#ifndef MOTE_KERNELS_PIV_PREPARE_H
+#define MOTE_KERNELS_PIV_PREPARE_H
+
+#include "kernels/piv/planes.h"
+
+/* Less than one step in 16 bits, and more than rectification adds to a flat region. */
+#define ROUNDING_OF_PIXELS 2e-6f
+
+KERNEL_FN vmask is_usable(raw_frame raw, GLOBAL const uint8_t *mask, int x, int y)
+{
+    vmask inside = lane_items(x) < (y < raw.layout.height ? raw.layout.width : 0);
+    if (!raw.has_mask)
+        return inside;
+    return inside & (load_uint8(mask + index_at(raw.layout, 0, x, y)) == 0.0f);
+}
+
+/* Sums each block's usable pixels, counts them, and notes whether they vary at all. */
+KERNEL void survey_frame(KERNEL_PARAMS(prepare_params), GLOBAL const void *pixels,
+                         GLOBAL const float *background, GLOBAL const uint8_t *mask,
+                         GLOBAL float *survey)
+{
+    tile part = tile_of_group(GROUP_INDEX, params.image.span, TILE_HEIGHT);
+    FOR_ITEMS (column, part.width) {
+        vfloat sum = splat(0.0f);
+        vfloat count = splat(0.0f);
+        vfloat lowest = splat(1e38f);
+        vfloat highest = splat(-1e38f);
+        UNROLLED
+        for (int row = 0; row < BLOCK; row++) {
+            int index = index_at(params.raw.layout, 0, part.left + column, part.top + row);
+            vmask usable = is_usable(params.raw, mask, part.left + column, part.top + row);
+            vfloat pixel = load_raw(pixels, params.raw.type, index);
+            sum += float_if(usable, grey_level(params.raw, pixel, background, index));
+            count += float_if(usable, splat(1.0f));
+            lowest = select_float(usable, min_float(lowest, pixel), lowest);
+            highest = select_float(usable, max_float(highest, pixel), highest);
+        }
+        store_float(local_memory + column, sum);
+        store_float(local_memory + TILE_WIDTH + column, count);
+        vmask varies = highest - lowest > ROUNDING_OF_PIXELS * abs_float(highest);
+        store_float(local_memory + 2 * TILE_WIDTH + column, float_if(varies, count));
+    }
+    group_barrier();
+    GLOBAL float *blocks = survey + index_at(params.blocks, 0, part.left / BLOCK, part.top / BLOCK);
+    FOR_ITEMS (block, part.width / BLOCK) {
+        store_node(blocks + block, params.blocks, SURVEY_SUM, sum_block(local_memory, 0, block));
+        store_node(blocks + block, params.blocks, SURVEY_COUNT, sum_block(local_memory, 1, block));
+        store_node(blocks + block, params.blocks, SURVEY_TEXTURE + params.frame,
+                   sum_block(local_memory, 2, block));
+    }
+}
+
+/* Sums `centre` and its neighbours `step` apart with Gaussian weights, into `sum`. A macro,
+ * because it reads global memory in one direction and local memory in the other. */
+#define GAUSSIAN_SUM(sum, blur, centre, step)                                                      \
+    do {                                                                                           \
+        float weight_ = 1.0f;                                                                      \
+        float fall_ = (blur).decay;                                                                \
+        (sum) = load_float(centre);                                                                \
+        for (int tap_ = 1; tap_ <= (blur).radius; tap_++) {                                        \
+            weight_ *= fall_;                                                                      \
+            fall_ *= (blur).decay * (blur).decay;                                                  \
+            (sum) += weight_ *                                                                     \
+                     (load_float((centre)-tap_ * (step)) + load_float((centre) + tap_ * (step)));  \
+        }                                                                                          \
+    } while (0)
+
+enum { BLUR_LINE = TILE_WIDTH + 2 * WIDEST_BLUR };
+
+/* Blurs down the columns of one row and of its margins, and keeps the result in `line`. */
+KERNEL_FN void blur_down(blur_params blur, GLOBAL const float *row, int width, LOCAL float *line)
+{
+    FOR_ITEMS (column, width + 2 * WIDEST_BLUR) {
+        vfloat sum;
+        GAUSSIAN_SUM(sum, blur, row + column - WIDEST_BLUR, blur.layout.pitch);
+        store_float(line + column, sum);
+    }
+}
+
+KERNEL_FN vfloat blur_across(blur_params blur, LOCAL const float *line, int column)
+{
+    vfloat sum;
+    GAUSSIAN_SUM(sum, blur, line + WIDEST_BLUR + column, 1);
+    return sum;
+}
+
+/* The mean of the usable pixels around each block, and around the ring of blocks outside. */
+KERNEL void average_survey(KERNEL_PARAMS(blur_params), GLOBAL float *survey)
+{
+    tile part = tile_of_group(GROUP_INDEX, params.layout.span + MAX_LANES, 1);
+    GLOBAL float *row = survey + index_at(params.layout, 0, part.left - 1, part.top - 1);
+    LOCAL float *counts = local_memory + BLUR_LINE;
+    blur_down(params, row + SURVEY_SUM * params.layout.size, part.width, local_memory);
+    blur_down(params, row + SURVEY_COUNT * params.layout.size, part.width, counts);
+    group_barrier();
+    FOR_ITEMS (block, part.width) {
+        vfloat count = max_float(blur_across(params, counts, block), splat(1e-9f));
+        store_node(row + block, params.layout, SURVEY_MEAN,
+                   blur_across(params, local_memory, block) / count);
+    }
+}
+
+/* A quadratic B-spline through three blocks, at pixel 0 to 3 of the middle one. */
+KERNEL_FN vfloat between_blocks(vfloat before, vfloat middle, vfloat after, vfloat pixel)
+{
+    vfloat to_end = 0.875f - 0.25f * pixel;
+    vfloat from_start = 0.125f + 0.25f * pixel;
+    return middle + (0.5f * to_end * to_end * (before - middle) +
+                     0.5f * from_start * from_start * (after - middle));
+}
+
+/* The local mean at each of a tile's rows. */
+KERNEL_FN void local_means(plane_layout blocks, GLOBAL const float *survey, int x, int top,
+                           vfloat *means)
+{
+    vfloat pixel = to_float(lane_items(x) & (BLOCK - 1));
+    vfloat rows[3];
+    UNROLLED
+    for (int row = 0; row < 3; row++) {
+        GLOBAL const float *line = survey + index_at(blocks, SURVEY_MEAN, 0, top / BLOCK + row - 1);
+        rows[row] = between_blocks(load_quartered(line - 1, x), load_quartered(line, x),
+                                   load_quartered(line + 1, x), pixel);
+    }
+    UNROLLED
+    for (int row = 0; row < BLOCK; row++)
+        means[row] = between_blocks(rows[0], rows[1], rows[2], splat((float)row));
+}
+
+KERNEL void subtract_local_mean(KERNEL_PARAMS(prepare_params), GLOBAL const void *pixels,
+                                GLOBAL const float *background, GLOBAL const uint8_t *mask,
+                                GLOBAL const float *survey, GLOBAL float *image)
+{
+    tile part = tile_of_group(GROUP_INDEX, params.image.span, TILE_HEIGHT);
+    FOR_ITEMS (column, part.width) {
+        int x = part.left + column;
+        vfloat means[BLOCK];
+        local_means(params.blocks, survey, x, part.top, means);
+        UNROLLED
+        for (int row = 0; row < BLOCK; row++) {
+            int index = index_at(params.raw.layout, 0, x, part.top + row);
+            vfloat pixel = load_raw(pixels, params.raw.type, index);
+            vfloat grey = grey_level(params.raw, pixel, background, index);
+            store_float(
+                image + index_at(params.image, 0, x, part.top + row),
+                float_if(is_usable(params.raw, mask, x, part.top + row), grey - means[row]));
+        }
+    }
+}
+
+/* Sums squares over blocks, so that average_survey gives the local variance. */
+KERNEL void survey_contrast(KERNEL_PARAMS(prepare_params), GLOBAL const float *image,
+                            GLOBAL float *survey)
+{
+    tile part = tile_of_group(GROUP_INDEX, params.image.span, TILE_HEIGHT);
+    FOR_ITEMS (column, part.width) {
+        vfloat sum = splat(0.0f);
+        for (int row = 0; row < BLOCK; row++) {
+            vfloat grey =
+                load_float(image + index_at(params.image, 0, part.left + column, part.top + row));
+            sum += grey * grey;
+        }
+        store_float(local_memory + column, sum);
+    }
+    group_barrier();
+    int first = index_at(params.blocks, SURVEY_SUM, part.left / BLOCK, part.top / BLOCK);
+    FOR_ITEMS (block, part.width / BLOCK)
+        store_float(survey + first + block, sum_block(local_memory, 0, block));
+}
+
+KERNEL void level_contrast(KERNEL_PARAMS(prepare_params), GLOBAL float *image,
+                           GLOBAL const float *survey)
+{
+    tile part = tile_of_group(GROUP_INDEX, params.image.span, TILE_HEIGHT);
+    FOR_ITEMS (column, part.width) {
+        vfloat variances[BLOCK];
+        local_means(params.blocks, survey, part.left + column, part.top, variances);
+        UNROLLED
+        for (int row = 0; row < BLOCK; row++) {
+            int index = index_at(params.image, 0, part.left + column, part.top + row);
+            vfloat deviation = sqrt_float(max_float(variances[row], splat(1e-8f)));
+            vfloat grey = load_float(image + index);
+            if (params.cap > 0.0f)
+                grey = min_float(grey, deviation * params.cap);
+            store_float(image + index, params.normalise ? grey / deviation : grey);
+        }
+    }
+}
+
+/* The prefilter. Its gain is not one, which no correlation minds. Masked pixels stay zero. */
+KERNEL void blur_frame(KERNEL_PARAMS(blur_params), GLOBAL const float *image, GLOBAL float *blurred)
+{
+    tile part = tile_of_group(GROUP_INDEX, params.layout.span, 1);
+    int first = index_at(params.layout, 0, part.left, part.top);
+    blur_down(params, image + first, part.width, local_memory);
+    group_barrier();
+    FOR_ITEMS (column, part.width)
+        store_float(blurred + first + column, float_if(load_float(image + first + column) != 0.0f,
+                                                       blur_across(params, local_memory, column)));
+}
+
+KERNEL_FN vfloat sum_of_run(GLOBAL const float *table, vint index, vint length)
+{
+    vrow run = gather_run(table, index);
+    return (float_if(length > 0, run.x) + float_if(length > 1, run.y)) +
+           (float_if(length > 2, run.z) + float_if(length > 3, run.w));
+}
+
+/* A node is masked if its centre or most of its window is, and blank if either frame is flat all
+ * over the window. Only blocks that lie wholly inside the window count. */
+KERNEL void classify_nodes(KERNEL_PARAMS(classify_params), GLOBAL const float *survey,
+                           GLOBAL const uint8_t *mask, GLOBAL float *nodes)
+{
+    const node_grid grid = params.grid;
+    const int top = grid.y.first + GROUP_INDEX * grid.y.spacing;
+    const int first_row = (top + BLOCK - 1) / BLOCK;
+    const int end_row = (top + grid.y.window) / BLOCK;
+    FOR_ITEMS (column, grid.nodes.span) {
+        vint left = window_start(grid.x, nodes_from(column, grid.nodes));
+        vint first = (left + BLOCK - 1) >> 2;
+        vint length = ((left + grid.x.window) >> 2) - first;
+        vfloat usable = splat(0.0f);
+        vfloat textures[2] = {splat(0.0f), splat(0.0f)};
+        for (int row = first_row; row < end_row; row++) {
+            for (int block = 0; block < grid.x.window / BLOCK; block += 4) {
+                GLOBAL const float *run = survey + index_at(params.blocks, 0, block, row);
+                UNROLLED
+                for (int frame = 0; frame < 2; frame++)
+                    textures[frame] += sum_of_run(
+                        run + (SURVEY_TEXTURE + frame) * params.blocks.size, first, length - block);
+                if (params.has_mask)
+                    usable +=
+                        sum_of_run(run + SURVEY_COUNT * params.blocks.size, first, length - block);
+            }
+        }
+        vmask masked = lane_items(column) >= grid.nodes.width;
+        if (params.has_mask) {
+            vint centre =
+                left + index_at(params.mask, 0, grid.x.window / 2, top + grid.y.window / 2);
+            vint word = gather_int((GLOBAL const int32_t *)mask, centre >> 2);
+            masked |= ((word >> ((centre & 3) * 8)) & 0xff) != 0;
+            masked |= usable < to_float(length * ((end_row - first_row) * BLOCK * BLOCK / 2));
+        }
+        vmask blank = min_float(textures[0], textures[1]) == 0.0f;
+        vfloat kind = select_float(masked, splat(KIND_MASKED),
+                                   select_float(blank, splat(KIND_BLANK), splat(KIND_OPEN)));
+        GLOBAL float *node = nodes + index_at(grid.nodes, NODE_KIND, column, GROUP_INDEX);
+        store_float(node, params.accumulate ? max_float(kind, load_float(node)) : kind);
+    }
+}
+
+#endif
