@@ -2,6 +2,7 @@
 /* transport */
 
 /* piv */
+COMMAND(piv)
 
 /* check */
 

@@ -83,6 +83,9 @@ MOTE_API size_t mote_recording_pair_count(const mote_recording *recording);
 /* All zeros if there is no such pair. */
 MOTE_API mote_pair mote_recording_pair(const mote_recording *recording, size_t index);
 
+/* Seconds from one step to the next, or 0 if the settings do not tell. */
+MOTE_API double mote_recording_interval(const mote_recording *recording);
+
 /* One sentence that says how the frames were paired. */
 MOTE_API const char *mote_recording_pairing(const mote_recording *recording);
 

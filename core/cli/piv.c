@@ -1,0 +1,162 @@
+/* mote piv: images to vectors. */
+#include "core/cli/cli.h"
+#include "mote/output.h"
+#include "mote/recording.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct piv_options {
+    char settings[MOTE_TEXT_SIZE];
+} piv_options;
+
+static const mote_setting option_table[] = {
+    {.name = "settings",
+     .type = MOTE_SETTING_PATH,
+     .offset = offsetof(piv_options, settings),
+     .help = "YAML file of these settings, or of DPIVSoft's; options override it"},
+    {.name = NULL}};
+
+static bool show_progress(void *call, const char *stage, size_t done, size_t total)
+{
+    cli_progress(call, total > 0 ? (double)done / (double)total : 1, "%s: %zu of %zu", stage, done,
+                 total);
+    return !cli_interrupted();
+}
+
+static void show_warning(void *call, const char *message)
+{
+    (void)call;
+    cli_warn("%s", message);
+}
+
+static mote_status read_options(cli_call *call, mote_recording_settings *settings,
+                                const mote_recording_observer *observer, mote_error *error)
+{
+    piv_options options = {""};
+    const cli_settings tables[] = {{option_table, &options},
+                                   {mote_recording_setting_table(), settings},
+                                   {mote_piv_setting_table(), &settings->piv},
+                                   {mote_device_setting_table(), &settings->device},
+                                   {NULL, NULL}};
+    mote_recording_default_settings(settings);
+    cli_parse(call, tables);
+    if (!*options.settings)
+        return MOTE_OK;
+    mote_status status = mote_recording_read_settings(options.settings, settings, observer, error);
+    if (status == MOTE_OK)
+        cli_parse(call, tables);
+    return status;
+}
+
+static int stem_length(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+static void note_output(const cli_call *call, const char *path, bool is_series)
+{
+    int stem = stem_length(path);
+    if (!is_series)
+        cli_note(call, "Wrote %s", path);
+    else if (mote_format_of_path(path) == MOTE_FORMAT_PVD)
+        cli_note(call, "Wrote %s and %.*s_statistics.vti", path, stem, path);
+    else
+        cli_note(call, "Wrote %.*s_NNNNNN%s for each pair, and %.*s_statistics%s", stem, path,
+                 path + stem, stem, path, path + stem);
+}
+
+static void note_summary(const cli_call *call, const mote_recording_summary *summary,
+                         double seconds)
+{
+    size_t vectors = summary->measured + summary->replaced + summary->masked;
+    double percent = 100 / (double)vectors;
+    if (summary->resumed_pairs > 0)
+        cli_note(call, "Kept %zu pairs from the interrupted run", summary->resumed_pairs);
+    cli_note(call, "%zu vectors in %.2f s on %s: %.1f%% measured, %.1f%% replaced, %.1f%% masked",
+             vectors, seconds, summary->device, percent * (double)summary->measured,
+             percent * (double)summary->replaced, percent * (double)summary->masked);
+    if (summary->measured > 0)
+        cli_note(call, "Particles moved %.2f px on average, and up to %.1f px",
+                 summary->mean_displacement, summary->largest_displacement);
+    for (int i = 0; i < summary->advice_count; i++)
+        cli_warn("%s", summary->advice[i]);
+}
+
+static json_t *summary_json(const mote_recording_summary *summary, double seconds)
+{
+    json_t *advice = json_array();
+    for (int i = 0; i < summary->advice_count; i++)
+        json_array_append_new(advice, json_string(summary->advice[i]));
+    size_t vectors = summary->measured + summary->replaced + summary->masked;
+    return json_pack("{sI sI ss s{sf sf sf} sI sI sI sI so}", "pairs", (json_int_t)summary->pairs,
+                     "vectors", (json_int_t)vectors, "device", summary->device, "seconds", "setup",
+                     summary->setup_seconds, "compute", summary->compute_seconds, "total", seconds,
+                     "replaced", (json_int_t)summary->replaced, "masked",
+                     (json_int_t)summary->masked, "failed_pairs", (json_int_t)summary->failed_pairs,
+                     "resumed_pairs", (json_int_t)summary->resumed_pairs, "advice", advice);
+}
+
+static mote_status run_recording(cli_call *call, mote_recording *recording,
+                                 const mote_recording_settings *settings,
+                                 const mote_recording_observer *observer, double start,
+                                 mote_error *error)
+{
+    char default_output[MOTE_TEXT_SIZE];
+    const char *name = basename(mote_recording_pair(recording, 0).first);
+    (void)snprintf(default_output, sizeof default_output, "%.*s.pvd", stem_length(name), name);
+    const char *const *outputs =
+        call->output_count > 0 ? call->outputs : (const char *[]){default_output};
+    size_t count = call->output_count > 0 ? (size_t)call->output_count : 1;
+    size_t pairs = mote_recording_pair_count(recording);
+    bool is_series = pairs > 1 && !settings->ensemble;
+    cli_note(call, "%s", mote_recording_pairing(recording));
+    if (is_series && settings->piv.dt > 0 && mote_recording_interval(recording) == 0)
+        cli_note(call, "Times count pairs; --interval gives the seconds from one to the next");
+
+    (void)cli_interrupted();
+    mote_status status = mote_recording_run(recording, outputs, count, observer, error);
+    const mote_recording_summary *summary = mote_recording_summarise(recording);
+    bool lost_only_pairs = status == MOTE_BAD_INPUT && summary->pairs > 0 &&
+                           summary->pairs + summary->failed_pairs == pairs;
+    if (status != MOTE_OK && !lost_only_pairs)
+        return status;
+    double seconds = cli_seconds() - start;
+    note_summary(call, summary, seconds);
+    for (size_t i = 0; i < count; i++)
+        note_output(call, outputs[i], is_series);
+    mote_status printed =
+        call->json ? cli_print_json(summary_json(summary, seconds), error) : status;
+    return printed == MOTE_OK ? status : printed;
+}
+
+static mote_status run_piv(cli_call *call, mote_error *error)
+{
+    double start = cli_seconds();
+    mote_recording_settings settings;
+    mote_recording_observer observer = {show_progress, show_warning, call};
+    mote_recording *recording = NULL;
+    mote_status status = read_options(call, &settings, &observer, error);
+    if (status == MOTE_OK)
+        status = mote_recording_open(call->operands, (size_t)call->operand_count, &settings,
+                                     &observer, &recording, error);
+    if (status == MOTE_OK)
+        status = run_recording(call, recording, &settings, &observer, start, error);
+    mote_recording_close(recording);
+    return status;
+}
+
+const cli_command piv_command = {
+    .name = "piv",
+    .operands = "IMAGES...",
+    .takes_many = true,
+    .summary = "Measure a flow from particle images",
+    .description =
+        "IMAGES are two frames, or the files, folder or quoted pattern of a recording, in TIFF, "
+        "PNG, JPEG, BMP, PGM or PCO .b16. Results have x to the right and y up, in pixels unless "
+        "a scale is given. A sequence also gets a file of statistics, and if it is interrupted, "
+        "the same command goes on where it stopped.",
+    .output_help = "Write .pvd, .vti or .csv; may be repeated. By default, a .pvd named after the "
+                   "first frame",
+    .run = run_piv};

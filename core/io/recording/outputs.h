@@ -1,0 +1,42 @@
+/* The files that a run writes. They never mix with those of another run. */
+#ifndef MOTE_IO_RECORDING_OUTPUTS_H
+#define MOTE_IO_RECORDING_OUTPUTS_H
+
+#include "core/io/recording/recording.h"
+#include "mote/output.h"
+
+typedef struct run_output {
+    const char *path;
+    mote_series *series;    /* NULL for a single result in a single file */
+    const char *statistics; /* the path of a series' statistics */
+} run_output;
+
+typedef struct run_outputs {
+    const mote_recording *recording;
+    run_output *each;
+    size_t count;
+} run_outputs;
+
+/* Checks that everything can be written, and changes no file. Close even after a failure. */
+mote_status outputs_open(run_outputs *outputs, const mote_recording *recording,
+                         const char *const *paths, size_t count, arena *memory, mote_error *error);
+
+/* Returns `status`, or its own failure. */
+mote_status outputs_close(run_outputs *outputs, mote_status status, mote_error *error);
+
+/* Removes the series that an earlier run wrote under these names. */
+mote_status outputs_clear(const run_outputs *outputs, mote_error *error);
+
+mote_status outputs_write(run_outputs *outputs, size_t index, const mote_dataset *result,
+                          mote_error *error);
+
+/* Counts a pair's files, which an interrupted run wrote, as part of the series. */
+mote_status outputs_keep(run_outputs *outputs, size_t index, mote_error *error);
+
+/* Adds the sizes and times of a pair's files to the digest. */
+void outputs_stamp(const run_outputs *outputs, size_t index, uint64_t *digest);
+
+/* Adds a file's size and time, or its absence. */
+void digest_file(uint64_t *digest, const char *path);
+
+#endif

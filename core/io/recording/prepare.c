@@ -1,0 +1,182 @@
+/* What holds for every pair: the static mask and the background. */
+#include "core/io/recording/recording.h"
+
+static size_t frame_pixels(const mote_recording *recording)
+{
+    return (size_t)recording->width * (size_t)frame_height(recording);
+}
+
+static mote_image frame_of(const mote_recording *recording, mote_pixel_type type,
+                           const void *pixels)
+{
+    return (mote_image){recording->width, frame_height(recording), type, 0, pixels};
+}
+
+static mote_status read_named(const mote_recording *recording, const char *path, picture *into,
+                              mote_image halves[2], mote_error *error)
+{
+    return read_frame_sized(recording, &(frame){.path = path, .name = path}, into, halves, error);
+}
+
+static float brightest(const mote_image *image, float *row)
+{
+    float most = 0;
+    for (int y = 0; y < image->height; y++) {
+        image_row_to_floats(image, y, row);
+        for (int x = 0; x < image->width; x++)
+            most = row[x] > most ? row[x] : most;
+    }
+    return most;
+}
+
+/* Returns how many pixels are still in use. */
+static size_t exclude(const mote_image *mask, bool keeps, float *row, uint8_t *excluded)
+{
+    float half_white = brightest(mask, row) / 2;
+    size_t left = 0;
+    for (int y = 0; y < mask->height; y++) {
+        image_row_to_floats(mask, y, row);
+        for (int x = 0; x < mask->width; x++, excluded++) {
+            if (keeps ? row[x] == 0 : row[x] > half_white)
+                *excluded = UINT8_MAX;
+            left += !*excluded;
+        }
+    }
+    return left;
+}
+
+static mote_status combine_masks(mote_recording *recording, picture *file, arena *scratch,
+                                 mote_error *error)
+{
+    uint8_t *excluded = NULL;
+    float *row = NULL;
+    ARENA_NEW(scratch, excluded, frame_pixels(recording), error);
+    ARENA_NEW(scratch, row, recording->width, error);
+    for (int keeps = 0; keeps < 2; keeps++) {
+        const char *path = keeps ? recording->settings.keep_mask : recording->settings.mask;
+        if (!*path)
+            continue;
+        mote_image halves[2];
+        MOTE_TRY(read_named(recording, path, file, halves, error));
+        (void)exclude(&halves[0], keeps, row, excluded);
+        if (exclude(&halves[1], keeps, row, excluded) == 0)
+            return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                             "%s leaves no pixel to measure: what is %s in it is excluded", path,
+                             keeps ? "black" : "white");
+    }
+    mote_image mask = frame_of(recording, MOTE_PIXEL_UINT8, excluded);
+    return mote_piv_set_mask(recording->piv, &mask, error);
+}
+
+mote_status prepare_mask(mote_recording *recording, mote_error *error)
+{
+    if (!*recording->settings.mask && !*recording->settings.keep_mask)
+        return MOTE_OK;
+    picture file = {0};
+    arena scratch = {0};
+    mote_status status = combine_masks(recording, &file, &scratch, error);
+    arena_free(&scratch);
+    picture_free(&file);
+    return status;
+}
+
+/* The two pulses of a laser differ, so each exposure of a pair has its own background. */
+typedef struct background_sweep {
+    const mote_recording *recording;
+    double *levels[2]; /* sums or minima; a sequence uses only the first */
+    size_t counts[2];
+    bool *seen; /* for each frame of a sequence */
+    float *row;
+} background_sweep;
+
+static void add_to_background(background_sweep *sweep, int which, const mote_image *image)
+{
+    bool is_mean = sweep->recording->settings.background == MOTE_BACKGROUND_MEAN;
+    bool is_first = sweep->counts[which]++ == 0;
+    const float *row = sweep->row;
+    for (int y = 0; y < image->height; y++) {
+        double *levels = sweep->levels[which] + (size_t)y * (size_t)image->width;
+        image_row_to_floats(image, y, sweep->row);
+        if (is_mean || is_first)
+            for (int x = 0; x < image->width; x++)
+                levels[x] += row[x];
+        else
+            for (int x = 0; x < image->width; x++)
+                levels[x] = row[x] < levels[x] ? row[x] : levels[x];
+    }
+}
+
+static mote_status visit_background(void *context, size_t index, const loaded_pair *pair,
+                                    mote_error *error)
+{
+    (void)index;
+    (void)error;
+    background_sweep *sweep = context;
+    const exposure *both[] = {pair->first, pair->second};
+    for (int i = 0; i < 2 && pair_status(pair, NULL) == MOTE_OK; i++) {
+        if (!sweep->seen) {
+            add_to_background(sweep, i, &both[i]->image);
+        } else if (!sweep->seen[both[i]->frame]) {
+            sweep->seen[both[i]->frame] = true;
+            add_to_background(sweep, 0, &both[i]->image);
+        }
+    }
+    return MOTE_OK;
+}
+
+static mote_status finish_background(const background_sweep *sweep, int which, arena *scratch,
+                                     mote_image *background, mote_error *error)
+{
+    const size_t least_frames = 3; /* with fewer, the particles would be the background */
+    const mote_recording *recording = sweep->recording;
+    if (sweep->counts[which] < least_frames)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                         "a background over the recording needs at least %zu %s; leave it out, or "
+                         "give a background-image",
+                         least_frames, sweep->seen ? "frames" : "pairs");
+    bool is_mean = recording->settings.background == MOTE_BACKGROUND_MEAN;
+    double count = is_mean ? (double)sweep->counts[which] : 1;
+    float *pixels = NULL;
+    ARENA_NEW(scratch, pixels, frame_pixels(recording), error);
+    for (size_t i = 0; i < frame_pixels(recording); i++)
+        pixels[i] = (float)(sweep->levels[which][i] / count);
+    *background = frame_of(recording, MOTE_PIXEL_FLOAT32, pixels);
+    return MOTE_OK;
+}
+
+static mote_status sweep_background(mote_recording *recording,
+                                    const mote_recording_observer *observer, arena *scratch,
+                                    mote_image backgrounds[2], mote_error *error)
+{
+    background_sweep sweep = {.recording = recording};
+    int kinds = recording->list.pairing == MOTE_PAIRING_SEQUENCE ? 1 : 2;
+    ARENA_NEW(scratch, sweep.row, recording->width, error);
+    if (kinds == 1)
+        ARENA_NEW(scratch, sweep.seen, recording->list.frame_count, error);
+    for (int i = 0; i < kinds; i++)
+        ARENA_NEW(scratch, sweep.levels[i], frame_pixels(recording), error);
+    MOTE_TRY(visit_pairs(recording, 0, "Background", observer, visit_background, &sweep, error));
+    for (int i = 0; i < kinds; i++)
+        MOTE_TRY(finish_background(&sweep, i, scratch, &backgrounds[i], error));
+    backgrounds[1] = backgrounds[kinds - 1];
+    return MOTE_OK;
+}
+
+mote_status prepare_background(mote_recording *recording, const mote_recording_observer *observer,
+                               mote_error *error)
+{
+    const char *path = recording->settings.background_image;
+    if (!*path && recording->settings.background == MOTE_BACKGROUND_NONE)
+        return MOTE_OK;
+    picture file = {0};
+    arena scratch = {0};
+    mote_image backgrounds[2];
+    mote_status status = *path
+                             ? read_named(recording, path, &file, backgrounds, error)
+                             : sweep_background(recording, observer, &scratch, backgrounds, error);
+    if (status == MOTE_OK)
+        status = mote_piv_set_background(recording->piv, &backgrounds[0], &backgrounds[1], error);
+    arena_free(&scratch);
+    picture_free(&file);
+    return status;
+}

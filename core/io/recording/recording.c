@@ -1,0 +1,251 @@
+/* A recording's life: open, set up, compute a pair or the ensemble, close. */
+#include "core/io/recording/recording.h"
+
+#include "core/base/float_mode.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static mote_status list_pairs(mote_recording *recording, const char *const *paths,
+                              size_t path_count, const mote_recording_observer *observer,
+                              mote_error *error)
+{
+    const mote_recording_settings *settings = &recording->settings;
+    if (*settings->background_image && settings->background != MOTE_BACKGROUND_NONE)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "give background or background-image, not both");
+    MOTE_TRY(pair_frames(paths, path_count, settings, observer, &recording->memory,
+                         &recording->list, error));
+    ARENA_NEW(&recording->memory, recording->reported, recording->list.frame_count, error);
+    return MOTE_OK;
+}
+
+mote_status mote_recording_open(const char *const *paths, size_t path_count,
+                                const mote_recording_settings *settings,
+                                const mote_recording_observer *observer, mote_recording **opened,
+                                mote_error *error)
+{
+    *opened = NULL;
+    mote_recording *recording = calloc(1, sizeof *recording);
+    if (!recording)
+        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
+    if (settings)
+        recording->settings = *settings;
+    else
+        mote_recording_default_settings(&recording->settings);
+    mote_status status = list_pairs(recording, paths, path_count, observer, error);
+    if (status == MOTE_OK)
+        *opened = recording;
+    else
+        mote_recording_close(recording);
+    return status;
+}
+
+void mote_recording_close(mote_recording *recording)
+{
+    if (!recording)
+        return;
+    mote_piv_destroy(recording->piv);
+    loaded_pair_free(&recording->current);
+    arena_free(&recording->memory);
+    free(recording);
+}
+
+size_t mote_recording_pair_count(const mote_recording *recording)
+{
+    return recording->list.pair_count;
+}
+
+double mote_recording_interval(const mote_recording *recording)
+{
+    const mote_recording_settings *settings = &recording->settings;
+    if (settings->interval > 0)
+        return settings->interval;
+    bool is_timed = recording->list.pairing == MOTE_PAIRING_SEQUENCE && settings->piv.dt > 0;
+    return is_timed ? settings->piv.dt / (double)settings->stride : 0;
+}
+
+mote_pair mote_recording_pair(const mote_recording *recording, size_t index)
+{
+    const pair_list *list = &recording->list;
+    if (index >= list->pair_count)
+        return (mote_pair){0};
+    const frame_pair *pair = &list->pairs[index];
+    double interval = mote_recording_interval(recording);
+    return (mote_pair){list->frames[pair->frames[0]].path, list->frames[pair->frames[1]].path,
+                       pair->step, (double)pair->step * (interval > 0 ? interval : 1)};
+}
+
+const char *mote_recording_pairing(const mote_recording *recording)
+{
+    return recording->list.statement;
+}
+
+const mote_recording_summary *mote_recording_summarise(const mote_recording *recording)
+{
+    return &recording->summary;
+}
+
+/* The first readable frame gives the size, unless the next two agree on another. */
+static mote_status find_size(mote_recording *recording, mote_error *error)
+{
+    const pair_list *list = &recording->list;
+    picture *scratch = &recording->current.own[0].pixels;
+    mote_image seen[3];
+    int count = 0, wanted = list->frame_count < 3 ? 1 : 3;
+    mote_error cause, first_cause = {""};
+    for (size_t i = 0; i < list->frame_count && count < wanted; i++) {
+        const frame *source = &list->frames[i];
+        if (picture_read(scratch, source->path, source->offset, &cause) != MOTE_OK) {
+            if (i == 0)
+                error_format(&first_cause, "%s: %s", source->name, cause.message);
+            continue;
+        }
+        mote_image *image = &seen[count++];
+        *image = scratch->image;
+        bool agrees =
+            count > 1 && image->width == image[-1].width && image->height == image[-1].height;
+        if (count == 1 || (count == 3 && agrees)) {
+            recording->width = image->width;
+            recording->height = image->height;
+            recording->model = source->name;
+        }
+        if (agrees)
+            break;
+    }
+    if (count == 0)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s", first_cause.message);
+    if (list->pairing == MOTE_PAIRING_STACKED && recording->height % 2)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s has %d rows, so it is not two stacked frames",
+                         recording->model, recording->height);
+    return MOTE_OK;
+}
+
+static mote_status prepare_engine(mote_recording *recording,
+                                  const mote_recording_observer *observer, mote_error *error)
+{
+    MOTE_TRY(find_size(recording, error));
+    MOTE_TRY(mote_piv_create(&recording->settings.piv, &recording->settings.device,
+                             recording->width, frame_height(recording), &recording->piv, error));
+    MOTE_TRY(prepare_mask(recording, error));
+    return prepare_background(recording, observer, error);
+}
+
+mote_status recording_set_up(mote_recording *recording, const mote_recording_observer *observer,
+                             mote_error *error)
+{
+    if (recording->piv)
+        return MOTE_OK;
+    double start = steady_seconds();
+    mote_status status = prepare_engine(recording, observer, error);
+    recording->summary.setup_seconds = steady_seconds() - start;
+    if (status != MOTE_OK) {
+        mote_piv_destroy(recording->piv);
+        recording->piv = NULL;
+        return status;
+    }
+    recording->summary.device = mote_piv_device_name(recording->piv);
+    return MOTE_OK;
+}
+
+static mote_status use_masks(mote_recording *recording, const loaded_pair *pair, mote_error *error)
+{
+    if (!recording->list.masks)
+        return MOTE_OK;
+    return mote_piv_set_frame_masks(recording->piv, &pair->first->mask, &pair->second->mask, error);
+}
+
+mote_status recording_correlate(mote_recording *recording, const loaded_pair *pair,
+                                const mote_dataset **result, mote_error *error)
+{
+    MOTE_TRY(pair_status(pair, error));
+    double start = steady_seconds();
+    MOTE_TRY(use_masks(recording, pair, error));
+    MOTE_TRY(
+        mote_piv_process(recording->piv, &pair->first->image, &pair->second->image, result, error));
+    recording->summary.compute_seconds += steady_seconds() - start;
+    return MOTE_OK;
+}
+
+static mote_status add_to_ensemble(void *context, size_t index, const loaded_pair *pair,
+                                   mote_error *error)
+{
+    (void)index;
+    mote_recording *recording = context;
+    if (pair_status(pair, NULL) != MOTE_OK) {
+        recording->tally.failed_pairs++;
+        return MOTE_OK;
+    }
+    double start = steady_seconds();
+    MOTE_TRY(use_masks(recording, pair, error));
+    MOTE_TRY(
+        mote_piv_ensemble_add(recording->piv, &pair->first->image, &pair->second->image, error));
+    recording->summary.compute_seconds += steady_seconds() - start;
+    recording->tally.pairs++;
+    return MOTE_OK;
+}
+
+static mote_status sweep_ensemble(mote_recording *recording,
+                                  const mote_recording_observer *observer, mote_error *error)
+{
+    for (int sweep = 1; !recording->ensemble; sweep++) {
+        char stage[64];
+        (void)snprintf(stage, sizeof stage, "Ensemble, sweep %d of %d", sweep,
+                       mote_piv_ensemble_sweeps(recording->piv));
+        recording->tally = (run_tally){0};
+        MOTE_TRY(visit_pairs(recording, 0, stage, observer, add_to_ensemble, recording, error));
+        if (recording->tally.pairs == 0)
+            return MOTE_FAIL(error, MOTE_BAD_INPUT, "no pair has two frames that can be used");
+        double start = steady_seconds();
+        MOTE_TRY(mote_piv_ensemble_end_sweep(recording->piv, &recording->ensemble, error));
+        recording->summary.compute_seconds += steady_seconds() - start;
+    }
+    tally_result(&recording->tally, 0, 0, mote_piv_diagnose(recording->piv));
+    return MOTE_OK;
+}
+
+static mote_status compute_ensemble(mote_recording *recording,
+                                    const mote_recording_observer *observer,
+                                    const mote_dataset **result, mote_error *error)
+{
+    mote_status status = recording->ensemble ? MOTE_OK : sweep_ensemble(recording, observer, error);
+    if (status != MOTE_OK) { /* so that the next call does not add to half a sweep */
+        mote_piv_destroy(recording->piv);
+        recording->piv = NULL;
+        recording->summary.device = NULL;
+        recording->tally = (run_tally){0};
+    }
+    *result = recording->ensemble;
+    return status;
+}
+
+static mote_status compute(mote_recording *recording, size_t index,
+                           const mote_recording_observer *observer, const mote_dataset **result,
+                           mote_error *error)
+{
+    if (index >= recording->list.pair_count)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "there is no pair %zu among %zu", index + 1,
+                         recording->list.pair_count);
+    MOTE_TRY(recording_set_up(recording, observer, error));
+    if (recording->settings.ensemble)
+        return compute_ensemble(recording, observer, result, error);
+    recording->tally = (run_tally){0};
+    load_pair(recording, index, &recording->current);
+    MOTE_TRY(recording_correlate(recording, &recording->current, result, error));
+    recording->tally.pairs = 1;
+    tally_result(&recording->tally, index, 0, mote_piv_diagnose(recording->piv));
+    return MOTE_OK;
+}
+
+mote_status mote_recording_compute(mote_recording *recording, size_t index,
+                                   const mote_recording_observer *observer,
+                                   const mote_dataset **result, mote_error *error)
+{
+    fenv_t host_mode = float_mode_reset();
+    *result = NULL;
+    recording->summary.compute_seconds = 0;
+    recording->summary.resumed_pairs = 0;
+    mote_status status = compute(recording, index, observer, result, error);
+    summarise_tally(recording);
+    float_mode_restore(&host_mode);
+    return status;
+}

@@ -1,0 +1,83 @@
+/* What the files behind mote/recording.h share. */
+#ifndef MOTE_IO_RECORDING_RECORDING_H
+#define MOTE_IO_RECORDING_RECORDING_H
+
+#include "core/io/image/picture.h"
+#include "core/io/recording/pairing.h"
+#include "core/io/recording/summary.h"
+
+#include <time.h>
+
+/* One exposure, decoded. */
+typedef struct exposure {
+    picture pixels, mask_pixels;
+    mote_image image, mask; /* views of those, or of the first exposure's if it is stacked */
+    size_t frame;
+    mote_status status;
+    mote_error error;
+} exposure;
+
+typedef struct loaded_pair {
+    exposure own[2];
+    const exposure *first, *second; /* in a sequence, `first` is the previous pair's `second` */
+} loaded_pair;
+
+struct mote_recording {
+    arena memory;
+    mote_recording_settings settings;
+    pair_list list;
+    bool *reported; /* for each frame, whether the observer has heard that it is bad */
+
+    /* From set-up. */
+    int width, height; /* of an image in a file: two frames high if it is stacked */
+    const char *model; /* the name of an image of that size */
+    mote_piv *piv;
+
+    loaded_pair current;          /* for mote_recording_compute */
+    const mote_dataset *ensemble; /* once it is known */
+    run_tally tally;
+    mote_recording_summary summary;
+    mote_error advice[MOTE_MAX_ADVICE];
+};
+
+/* Does nothing the second time. */
+mote_status recording_set_up(mote_recording *recording, const mote_recording_observer *observer,
+                             mote_error *error);
+int frame_height(const mote_recording *recording);
+
+/* Fails for a pair that did not load. The time counts as computing. */
+mote_status recording_correlate(mote_recording *recording, const loaded_pair *pair,
+                                const mote_dataset **result, mote_error *error);
+
+/* Reads an image of the size of a frame, or of both frames if they are stacked. */
+mote_status read_frame_sized(const mote_recording *recording, const frame *source, picture *into,
+                             mote_image halves[2], mote_error *error);
+
+void load_pair(const mote_recording *recording, size_t index, loaded_pair *into);
+mote_status pair_status(const loaded_pair *pair, mote_error *error);
+void loaded_pair_free(loaded_pair *pair);
+
+/* Names the pair's bad frames to the observer, each once. */
+void report_bad_frames(mote_recording *recording, const loaded_pair *pair,
+                       const mote_recording_observer *observer);
+
+/* Visits the pairs from `first` on, in order and bad ones too, while other threads read ahead. */
+typedef mote_status pair_visitor(void *context, size_t index, const loaded_pair *pair,
+                                 mote_error *error);
+mote_status visit_pairs(mote_recording *recording, size_t first, const char *stage,
+                        const mote_recording_observer *observer, pair_visitor *visit, void *context,
+                        mote_error *error);
+
+/* Each gives the engine what the settings ask for, if anything. */
+mote_status prepare_mask(mote_recording *recording, mote_error *error);
+mote_status prepare_background(mote_recording *recording, const mote_recording_observer *observer,
+                               mote_error *error);
+
+static inline double steady_seconds(void)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#endif

@@ -1,0 +1,107 @@
+/* A whole recording, from its frames to files. */
+#include "core/base/float_mode.h"
+#include "core/io/recording/store.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct sequence_run {
+    mote_recording *recording;
+    result_store *store;
+} sequence_run;
+
+static mote_status correlate_and_store(void *context, size_t index, const loaded_pair *pair,
+                                       mote_error *error)
+{
+    (void)index;
+    const sequence_run *run = context;
+    const mote_dataset *result = NULL;
+    if (pair_status(pair, NULL) == MOTE_OK)
+        MOTE_TRY(recording_correlate(run->recording, pair, &result, error));
+    return store_put(run->store, result, mote_piv_diagnose(run->recording->piv), error);
+}
+
+static mote_status write_statistics(const run_ledger *ledger, const run_outputs *outputs,
+                                    arena *memory, mote_error *error)
+{
+    mote_dataset dataset;
+    MOTE_TRY(statistics_dataset(&ledger->statistics, memory, &dataset, error));
+    for (size_t i = 0; i < outputs->count; i++)
+        MOTE_TRY(mote_write_dataset(outputs->each[i].statistics, &dataset, error));
+    return MOTE_OK;
+}
+
+static mote_status keep_for_later(const run_ledger *ledger, size_t total, mote_status status,
+                                  mote_error *error)
+{
+    if (ledger_save(ledger, NULL) != MOTE_OK || !error)
+        return status;
+    return MOTE_FAIL(error, status, "%s after %zu of %zu pairs; run it again to go on from there",
+                     error->message, ledger->done, total);
+}
+
+static mote_status run_sequence(mote_recording *recording, run_outputs *outputs,
+                                const mote_recording_observer *observer, arena *memory,
+                                mote_error *error)
+{
+    run_ledger ledger;
+    sequence_run run = {.recording = recording};
+    MOTE_TRY(recording_set_up(recording, observer, error));
+    MOTE_TRY(ledger_open(&ledger, recording, outputs, observer, memory, error));
+    recording->summary.resumed_pairs = ledger.tally.pairs;
+    MOTE_TRY(store_start(&ledger, outputs, memory, &run.store, error));
+    mote_status status =
+        visit_pairs(recording, ledger.done, "Pairs", observer, correlate_and_store, &run, error);
+    status = store_stop(run.store, status, error);
+    recording->tally = ledger.tally;
+    if (ledger.tally.results == 0)
+        return status;
+    if (status == MOTE_OK)
+        status = write_statistics(&ledger, outputs, memory, error);
+    if (status != MOTE_OK)
+        return keep_for_later(&ledger, recording->list.pair_count, status, error);
+    (void)unlink(ledger.path);
+    return MOTE_OK;
+}
+
+static mote_status run_single(mote_recording *recording, run_outputs *outputs,
+                              const mote_recording_observer *observer, mote_error *error)
+{
+    const mote_dataset *result = NULL;
+    MOTE_TRY(mote_recording_compute(recording, 0, observer, &result, error));
+    MOTE_TRY(outputs_clear(outputs, error));
+    return outputs_write(outputs, 0, result, error);
+}
+
+static void forget_last_run(mote_recording *recording)
+{
+    if (!recording->ensemble)
+        recording->tally = (run_tally){0};
+    recording->summary.compute_seconds = 0;
+    recording->summary.resumed_pairs = 0;
+    memset(recording->reported, 0, recording->list.frame_count * sizeof *recording->reported);
+}
+
+mote_status mote_recording_run(mote_recording *recording, const char *const *outputs,
+                               size_t output_count, const mote_recording_observer *observer,
+                               mote_error *error)
+{
+    fenv_t host_mode = float_mode_reset();
+    forget_last_run(recording);
+    arena memory = {0};
+    run_outputs files;
+    bool is_single = recording->list.pair_count == 1 || recording->settings.ensemble;
+    mote_status status = outputs_open(&files, recording, outputs, output_count, &memory, error);
+    if (status == MOTE_OK)
+        status = is_single ? run_single(recording, &files, observer, error)
+                           : run_sequence(recording, &files, observer, &memory, error);
+    status = outputs_close(&files, status, error);
+    arena_free(&memory);
+    summarise_tally(recording);
+    float_mode_restore(&host_mode);
+    size_t failed = recording->tally.failed_pairs;
+    if (status != MOTE_OK || failed == 0)
+        return status;
+    return MOTE_FAIL(error, MOTE_BAD_INPUT, "%zu of %zu pairs %s left out for a bad frame", failed,
+                     recording->list.pair_count, failed == 1 ? "was" : "were");
+}
