@@ -64,7 +64,8 @@ mote_status device_zero(device *target, device_buffer *buffer, size_t offset, si
 
 typedef enum { MAP_READ, MAP_OVERWRITE, MAP_UPDATE } map_access;
 
-/* Lends the host a buffer's first `bytes`, without a copy when native. Unmap before a launch. */
+/* Lends the host a buffer's first `bytes`. When native there is no copy; otherwise a driver picks
+ * the address and its alignment. Unmap before a launch. */
 mote_status device_map(device *target, device_buffer *buffer, size_t bytes, map_access access,
                        void **data, mote_error *error);
 mote_status device_unmap(device *target, device_buffer *buffer, mote_error *error);

@@ -200,7 +200,8 @@ TEST_P(every_target, buffers_start_zeroed_and_change_only_where_asked)
     ASSERT_EQ(device_write(on.target, buffer, 1, 7, "abcdefg", nullptr), MOTE_OK);
     ASSERT_EQ(device_zero(on.target, buffer, 3, 2, nullptr), MOTE_OK);
     ASSERT_EQ(device_map(on.target, buffer, 10, MAP_UPDATE, &mapped, nullptr), MOTE_OK);
-    EXPECT_EQ(reinterpret_cast<uintptr_t>(mapped) % 64, 0U);
+    EXPECT_TRUE(!device_describe(on.target)->is_native ||
+                reinterpret_cast<uintptr_t>(mapped) % 64 == 0);
     static_cast<char *>(mapped)[2]++;
     EXPECT_NE(device_read(on.target, buffer, 0, 10, text.data(), nullptr), MOTE_OK);
     ASSERT_EQ(device_unmap(on.target, buffer, nullptr), MOTE_OK);
