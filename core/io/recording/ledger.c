@@ -2,7 +2,6 @@
 
 #include "core/base/digest.h"
 #include "core/io/write_staged.h"
-#include "mote/version.h"
 
 #include <string.h>
 
@@ -66,7 +65,7 @@ static uint64_t fingerprint_run(const mote_recording *recording, const run_outpu
 {
     const mote_recording_settings *settings = &recording->settings;
     uint64_t digest = EMPTY_DIGEST;
-    digest_text(&digest, mote_version());
+    digest_text(&digest, MOTE_VERSION);
     digest_text(&digest, settings->device.relaxed ? recording->summary.device : "");
     digest_settings(&digest, mote_recording_setting_table(), settings);
     digest_settings(&digest, mote_piv_setting_table(), &settings->piv);

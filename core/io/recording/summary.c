@@ -91,7 +91,7 @@ static void advise_on_displacement(mote_recording *recording)
                      largest, tally->first_window);
     if (largest < SMALL_DISPLACEMENT)
         error_format(add_advice(recording),
-                     "displacements stay under %.2f px, where noise matters: %s", largest + 0.005,
+                     "displacements stay under %.2f px, where noise matters: %s", largest,
                      recording->list.pairing == MOTE_PAIRING_SEQUENCE && tally->results > 1
                          ? "raise stride"
                          : "lengthen dt, or remove a still background");
