@@ -3,13 +3,17 @@
  * each other with no space between them and none shared. */
 #include "core/transport/check.h"
 
+#include "core/base/float_mode.h"
 #include "core/transport/plain/aim.h"
 #include "core/transport/plain/faults.h"
 #include "core/transport/plain/spans.h"
 
 #include <string.h>
 
-enum { RAYS_PER_WALK = 12, MAX_TILES_PER_RAY = 1000, WORK_PER_AIM = 400, WORK_PER_TESTED_TERM = 2 };
+enum { RAYS_PER_WALK = 12, MAX_TILES_PER_RAY = 1000 };
+
+/* Effort is counted and not timed, so that the findings repeat. The unit is span_finder's. */
+enum { WORK_PER_RAY = 50, WORK_PER_AIM = 200, WORK_PER_TESTED_TERM = 2 };
 
 /* In cm. */
 static const double ray_length = 1e6, longest_stride = 1e4, probe_depth = 0.01;
@@ -222,6 +226,7 @@ static bool follow_ray(checker *check)
     check->end = ray_length;
     check->tiles_crossed = check->spans_crossed = 0;
     check->faults.report->rays++;
+    check->other_work += WORK_PER_RAY;
     cross_universe(check, &root, 0, ray_length);
     return check->spans_crossed > 0;
 }
@@ -305,6 +310,7 @@ static mote_status prepare(checker *check, arena *memory, mote_error *error)
 static mote_status run_check(const transport_model *model, const check_plan *plan,
                              mote_check_report *report, mote_error *error)
 {
+    fenv_t hosts_mode = float_mode_reset();
     arena memory = {0};
     checker check = {.model = model};
     check.faults =
@@ -317,6 +323,7 @@ static mote_status run_check(const transport_model *model, const check_plan *pla
             report->cells_crossed += check.is_crossed[cell];
     }
     arena_free(&memory);
+    float_mode_restore(&hosts_mode);
     return status;
 }
 
@@ -326,7 +333,7 @@ mote_status check_geometry(const transport_model *model, double effort, mote_che
     check_plan plan = {.thinnest = 2e-8,
                        .base_work = 1e8 * effort,
                        .work_per_term = 2e4 * effort,
-                       .most_work = 2e9 * effort,
+                       .most_work = 1e9 * effort,
                        .most_faults = MOTE_MAX_FAULTS};
     return run_check(model, &plan, report, error);
 }

@@ -129,9 +129,30 @@ static int compare_edges(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* Keeps, in place, the stretches that at least `needed` operands cover. */
-static int keep_covered(span_edge *edges, int count, int needed)
+/* In a long region most half-spaces hold the whole ray. Their edges need no sorting. */
+static int merge_outer_edges(span_edge *edges, int count, double start, double end)
 {
+    span_edge first = {start, 0}, last = {end, 0};
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        if (edges[i].at == start)
+            first.change += edges[i].change;
+        else if (edges[i].at == end)
+            last.change += edges[i].change;
+        else
+            edges[kept++] = edges[i];
+    }
+    if (first.change)
+        edges[kept++] = first;
+    if (last.change)
+        edges[kept++] = last;
+    return kept;
+}
+
+/* Keeps, in place, the stretches that at least `needed` operands cover. */
+static int keep_covered(span_edge *edges, int count, int needed, double start, double end)
+{
+    count = merge_outer_edges(edges, count, start, end);
     qsort(edges, (size_t)count, sizeof *edges, compare_edges);
     int kept = 0, cover = 0;
     for (int i = 0; i < count; i++) {
@@ -157,7 +178,7 @@ static int region_edges(span_finder *finder, const model_cell *cell, const plain
             operands -= term.value;
             int first = finder->operand_starts[operands++];
             count = first + keep_covered(edges + first, count - first,
-                                         term.kind == REGION_AND ? term.value : 1);
+                                         term.kind == REGION_AND ? term.value : 1, start, end);
             continue;
         }
         const model_surface *surface = &finder->model->surfaces[term.value];
