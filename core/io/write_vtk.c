@@ -5,6 +5,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* With a recent expat, ParaView 5.11 parses one more block of 4096 bytes after the XML has ended,
+ * and fails unless that block is blank. */
+enum { BLANKS_BEFORE_DATA = 2 * 4096 };
+
 /* The dataset is walked twice, so that offsets and bytes cannot fall out of step. */
 typedef struct vtk_walk {
     FILE *stream;
@@ -205,7 +209,8 @@ void put_vtk_dataset(FILE *stream, const mote_dataset *dataset)
     put_vtk_header(stream, type);
     open_dataset(stream, type, dataset);
     walk_dataset(&(vtk_walk){.stream = stream}, dataset);
-    fprintf(stream, "</%s>\n<AppendedData encoding=\"raw\">\n_", type);
+    fprintf(stream, "</%s>\n<AppendedData encoding=\"raw\">", type);
+    fprintf(stream, "%*s", BLANKS_BEFORE_DATA, "\n_");
     walk_dataset(&(vtk_walk){.stream = stream, .appending = true}, dataset);
     fputs("\n</AppendedData>\n</VTKFile>\n", stream);
 }
