@@ -3,6 +3,7 @@
 #define MOTE_TRANSPORT_ENGINE_H
 
 #include "core/transport/model.h"
+#include "kernels/transport/tables.h"
 #include "mote/device.h"
 
 typedef struct transport_engine transport_engine;
@@ -32,14 +33,6 @@ typedef struct {
     double *sums;
 } tally_record;
 
-/* Where the next generation's neutron is born: a fission in `state` = medium * groups + group. */
-typedef struct {
-    float position[3];
-    int32_t state;
-    float position_low[3];
-    float weight;
-} fission_site;
-
 enum { MAX_LOST_RECORDS = 10 };
 
 /* All that a run has done, as of its last whole batch. With the model it determines the rest of
@@ -52,9 +45,8 @@ typedef struct {
     tally_record *tallies;
     int64_t histories, lost_particles;
     double lost_positions[MAX_LOST_RECORDS][3];
-    double entropy_box[2][3]; /* lower and upper corners, once a generation has run */
-    int64_t site_count;       /* 0 before the first batch and in fixed-source runs */
-    fission_site *sites;      /* room for one per particle */
+    int64_t site_count;  /* 0 before the first batch and in fixed-source runs */
+    fission_site *sites; /* room for one per particle */
 } run_record;
 
 /* The model must outlive the engine. */
@@ -76,6 +68,11 @@ run_record *engine_record(transport_engine *engine);
 
 /* Back to before the first batch. */
 void engine_reset(transport_engine *engine);
+
+/* Asks the compiled geometry for the innermost cell at each x, y, z, with its instance and medium.
+ * All are NONE in a gap. Only distributed cells have instances; for the others it is NONE. */
+mote_status engine_locate(transport_engine *engine, size_t count, const double *positions,
+                          int *cells, int *instances, int *media, mote_error *error);
 
 tracking_method engine_tracking(const transport_engine *engine);
 const char *engine_device_name(const transport_engine *engine);

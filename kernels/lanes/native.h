@@ -38,9 +38,9 @@
 #define FOR_ITEMS(item, count) for (int item = 0; item < (count); item += LANES)
 #define FOR_EACH_ITEM(item, count) for (int item = 0; item < (count); item++)
 #define FOR_SET_LANES(lane, mask)                                                                  \
-    for (int lane##_bits = lane_bits(mask), lane = 0;                                              \
-         lane##_bits && (lane = __builtin_ctz((unsigned)lane##_bits), 1);                          \
-         lane##_bits &= lane##_bits - 1)
+    for (int lane##_rest = lane_bits(mask), lane = 0;                                              \
+         lane##_rest && (lane = __builtin_ctz((unsigned)lane##_rest), 1);                          \
+         lane##_rest &= lane##_rest - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 #define LANE(value, lane) ((value)[lane])
 #define group_barrier() ((void)0)

@@ -1,0 +1,31 @@
+/* Every one-dimensional distribution becomes a set of segments with a linear density. */
+#ifndef MOTE_TRANSPORT_COMPILE_DISTRIBUTIONS_H
+#define MOTE_TRANSPORT_COMPILE_DISTRIBUTIONS_H
+
+#include "core/transport/compile/words.h"
+#include "core/transport/model.h"
+
+typedef struct {
+    double start, width;
+    double tilt; /* the density at the start over the mean density: 0 to 2 */
+} segment;
+
+typedef struct {
+    int count;
+    segment *segments;
+    double *probabilities; /* they add up to 1, unless all are 0 */
+} piecewise;
+
+mote_status make_piecewise(const model_distribution *distribution, arena *memory, piecewise *pieces,
+                           mote_error *error);
+
+/* The probability of a value above `lower` and at most `upper`. */
+double probability_between(const piecewise *pieces, double lower, double upper);
+
+double middle_of_range(const piecewise *pieces);
+
+/* Appends the distribution of (value - shift) * factor. */
+mote_status append_distribution(word_table *table, const piecewise *pieces, double shift,
+                                double factor, int32_t *offset, mote_error *error);
+
+#endif

@@ -1,0 +1,66 @@
+/* Tally meshes as the records that kernels/transport/mesh.h reads. */
+#include "core/base/exact_math.h"
+#include "core/transport/compile/compile.h"
+
+#include <math.h>
+
+static double edge_coordinate(int kind, double edge)
+{
+    double turns = edge * 0.5 / MOTE_PI;
+    return kind == AXIS_AZIMUTH ? turns : kind == AXIS_POLAR ? -exact_cos_turns(turns) : edge;
+}
+
+/* Straight axes are measured from their first edge. Returns that shift through `origin`. */
+static mote_status compile_edges(const compilation *job, const model_mesh *mesh, double origin[3],
+                                 mesh_record *record)
+{
+    static const int32_t kinds[][3] = {[MESH_RECTILINEAR] = {AXIS_X, AXIS_Y, AXIS_Z},
+                                       [MESH_CYLINDRICAL] = {AXIS_RHO, AXIS_AZIMUTH, AXIS_Z},
+                                       [MESH_SPHERICAL] = {AXIS_RADIUS, AXIS_POLAR, AXIS_AZIMUTH}};
+    double shortest_step = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        int kind = record->axes[axis] = kinds[mesh->kind][axis];
+        const double *given = mesh->edges[axis];
+        double shift = kind <= AXIS_Z ? given[0] : 0.0;
+        float *edges = NULL;
+        ARENA_NEW(job->scratch, edges, mesh->size[axis] + 1, job->error);
+        for (int i = 0; i <= mesh->size[axis]; i++) {
+            edges[i] = (float)edge_coordinate(kind, given[i] - shift);
+            if (i > 0 && kind < AXIS_AZIMUTH)
+                shortest_step = fmin(shortest_step, (given[i] - given[i - 1]) * 0x1p-9);
+        }
+        record->edges[axis] =
+            words_append(job->table, edges, (mesh->size[axis] + 1) * sizeof *edges);
+        origin[axis] += shift + (mesh->kind == MESH_RECTILINEAR ? 0.0 : mesh->origin[axis]);
+        if (kind < AXIS_AZIMUTH)
+            shortest_step = fmin(shortest_step, edges[mesh->size[axis]] * 0x1p-14);
+    }
+    record->shortest_step = (float)shortest_step;
+    return MOTE_OK;
+}
+
+mote_status compile_mesh(const compilation *job, const model_filter *filter, int stride,
+                         int32_t *offset)
+{
+    const model_mesh *mesh = &job->model->meshes[filter->target];
+    mesh_record record = {.is_regular = mesh->kind == MESH_REGULAR, .dimensions = mesh->dimensions};
+    double origin[3];
+    for (int axis = 0; axis < 3; axis++) {
+        record.size[axis] = mesh->size[axis];
+        record.strides[axis] = stride;
+        stride *= mesh->size[axis];
+        origin[axis] = filter->translation[axis];
+        const double *edges = mesh->edges[axis];
+        if (record.is_regular && edges) {
+            origin[axis] += edges[0];
+            record.bins_per_cm[axis] =
+                (float)(mesh->size[axis] / (edges[mesh->size[axis]] - edges[0]));
+        }
+    }
+    if (!record.is_regular)
+        MOTE_TRY(compile_edges(job, mesh, origin, &record));
+    for (int axis = 0; axis < 3; axis++)
+        split_double(origin[axis], &record.origin[axis], &record.origin_low[axis]);
+    *offset = words_append(job->table, &record, sizeof record);
+    return MOTE_OK;
+}

@@ -1,0 +1,162 @@
+/* A model's sources as the records that emit_from_source samples. */
+#include "core/base/exact_math.h"
+#include "core/transport/compile/compile.h"
+#include "core/transport/compile/distributions.h"
+
+#include <math.h>
+#include <string.h>
+
+#define TURNS_PER_RADIAN (0.5 / MOTE_PI)
+
+static bool is_in_domains(const compilation *job, const model_source *source, int zone)
+{
+    const transport_model *model = job->model;
+    int medium = job->zones->media[zone];
+    for (int level = job->zones->innermost[zone]; level != NONE;
+         level = job->zones->levels[level].parent) {
+        int cell = job->zones->levels[level].cell;
+        int member = source->domain_kind == DOMAIN_CELL       ? cell
+                     : source->domain_kind == DOMAIN_UNIVERSE ? model->cells[cell].universe
+                     : medium != NONE                         ? model->media[medium].material
+                                                              : NONE;
+        for (int i = 0; i < source->domain_count; i++)
+            if (source->domains[i] == member)
+                return true;
+    }
+    return source->domain_count == 0;
+}
+
+static bool have_same_constraints(const model_source *a, const model_source *b)
+{
+    return a->must_be_fissionable == b->must_be_fissionable && a->domain_count == b->domain_count &&
+           (a->domain_count == 0 ||
+            (a->domain_kind == b->domain_kind &&
+             memcmp(a->domains, b->domains, a->domain_count * sizeof *a->domains) == 0));
+}
+
+/* `allowed` is scratch, by zone. */
+static int32_t append_allowed_zones(const compilation *job, const model_source *source,
+                                    int32_t *allowed)
+{
+    for (int zone = ZONE_GAP + 1; zone < job->zones->count; zone++) {
+        int medium = job->zones->media[zone];
+        bool is_fissionable = medium != NONE && job->model->media[medium].is_fissionable;
+        allowed[zone] =
+            (is_fissionable || !source->must_be_fissionable) && is_in_domains(job, source, zone);
+    }
+    return words_append(job->table, allowed, job->zones->count * sizeof *allowed);
+}
+
+static mote_status compile_spectrum(const compilation *job, const model_source *source,
+                                    source_record *record)
+{
+    const transport_model *model = job->model;
+    piecewise energies;
+    double *shares = NULL;
+    MOTE_TRY(make_piecewise(&source->energy, job->scratch, &energies, job->error));
+    ARENA_NEW(job->scratch, shares, model->group_count, job->error);
+    double total = 0.0;
+    for (int group = 0; group < model->group_count; group++) {
+        /* An energy on an edge is in the group below it, and the lowest edge is in the last. */
+        double lower = model->group_edges[group + 1];
+        lower = group + 1 == model->group_count ? nextafter(lower, -INFINITY) : lower;
+        double bound = source->energy_bounds[0] > 0.0 ? source->energy_bounds[0] : -INFINITY;
+        total += shares[group] =
+            probability_between(&energies, fmax(lower, bound),
+                                fmin(model->group_edges[group], source->energy_bounds[1]));
+    }
+    if (total <= 0.0)
+        return MOTE_FAIL(job->error, MOTE_BAD_INPUT,
+                         "%s: the source emits nothing within its energy bounds and the library's "
+                         "range, %g to %g eV",
+                         source->place, model->group_edges[model->group_count],
+                         model->group_edges[0]);
+    record->group_mask = alias_mask(model->group_count);
+    return words_append_alias(job->table, shares, model->group_count, &record->groups, job->error);
+}
+
+static mote_status compile_law(const compilation *job, const model_distribution *law, double factor,
+                               double *middle, int32_t *offset)
+{
+    piecewise pieces;
+    MOTE_TRY(make_piecewise(law, job->scratch, &pieces, job->error));
+    if (middle)
+        *middle = middle_of_range(&pieces);
+    return append_distribution(job->table, &pieces, middle ? *middle : 0.0, factor, offset,
+                               job->error);
+}
+
+/* Straight coordinates are sampled from the middle of their range, where floats are finest. */
+static mote_status compile_independent(const compilation *job, const model_source *source,
+                                       source_record *record)
+{
+    int azimuth = source->space == SPACE_CYLINDRICAL ? 1
+                  : source->space == SPACE_SPHERICAL ? 2
+                                                     : NONE;
+    record->space = source->space == SPACE_CYLINDRICAL ? SOURCE_CYLINDRICAL
+                    : source->space == SPACE_SPHERICAL ? SOURCE_SPHERICAL
+                                                       : SOURCE_CARTESIAN;
+    for (int axis = 0; axis < 3; axis++) {
+        bool is_straight = azimuth == NONE || (source->space == SPACE_CYLINDRICAL && axis == 2);
+        double middle = 0.0;
+        MOTE_TRY(compile_law(job, &source->coordinates[axis],
+                             axis == azimuth ? TURNS_PER_RADIAN : 1.0, is_straight ? &middle : NULL,
+                             &record->coordinates[axis]));
+        split_double(source->origin[axis] + middle, &record->origin[axis],
+                     &record->origin_low[axis]);
+        for (int i = 0; i < 3; i++)
+            record->axes[axis][i] = (float)source->axes[axis][i];
+    }
+    MOTE_TRY(compile_law(job, &source->mu, 1.0, NULL, &record->mu));
+    MOTE_TRY(compile_law(job, &source->phi, TURNS_PER_RADIAN, NULL, &record->phi));
+    return compile_spectrum(job, source, record);
+}
+
+/* A site outside the energy bounds gets a negative weight, which the kernel rejects. */
+static void compile_sites(const compilation *job, const model_source *source, source_record *record)
+{
+    const double *edges = job->model->group_edges;
+    record->sites = (int32_t)job->table->count;
+    record->site_count = source->site_count;
+    record->kills_rejected = source->kills_rejected;
+    for (const model_site *site = source->sites; site < source->sites + source->site_count;
+         site++) {
+        const double *u = site->direction;
+        double length = sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
+        double energy = 0.5 * (edges[site->group] + edges[site->group + 1]);
+        bool is_allowed = energy > source->energy_bounds[0] && energy < source->energy_bounds[1];
+        word rows[SITE_WORDS] = {
+            [3].whole = site->group, [7].real = is_allowed ? (float)site->weight : -1.0f};
+        for (int axis = 0; axis < 3; axis++) {
+            split_double(site->position[axis], &rows[axis].real, &rows[4 + axis].real);
+            rows[8 + axis].real = (float)(u[axis] / length);
+        }
+        words_append(job->table, rows, sizeof rows);
+    }
+}
+
+mote_status compile_sources(const compilation *job, transport_params *params)
+{
+    const transport_model *model = job->model;
+    source_record *records = NULL;
+    double *strengths = NULL;
+    int32_t *allowed = NULL;
+    ARENA_NEW(job->scratch, records, model->source_count, job->error);
+    ARENA_NEW(job->scratch, strengths, model->source_count, job->error);
+    ARENA_NEW(job->scratch, allowed, job->zones->count, job->error);
+    for (int i = 0; i < model->source_count; i++) {
+        const model_source *source = &model->sources[i];
+        strengths[i] = source->strength;
+        records[i].allowed_zones = i > 0 && have_same_constraints(source, source - 1)
+                                       ? records[i - 1].allowed_zones
+                                       : append_allowed_zones(job, source, allowed);
+        if (source->space == SPACE_SITES)
+            compile_sites(job, source, &records[i]);
+        else
+            MOTE_TRY(compile_independent(job, source, &records[i]));
+    }
+    params->sources = words_append(job->table, records, model->source_count * sizeof *records);
+    params->source_mask = alias_mask(model->source_count);
+    return words_append_alias(job->table, strengths, model->source_count, &params->source_choice,
+                              job->error);
+}

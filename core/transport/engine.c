@@ -1,0 +1,345 @@
+/* The order of work: waves make generations, and generations make batches. */
+#include "core/base/float_mode.h"
+#include "core/transport/engine_state.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_RETRIES = 4,
+    /* A multiplying fixed-source model starts small, to be stopped early if it is supercritical. */
+    FIRST_WAVE = 4096,
+    MAX_FISSION_CHAIN = 50000
+};
+
+static bool is_active(const transport_engine *engine)
+{
+    return !engine->model->run.is_eigenvalue ||
+           engine->record.batches_done >= engine->model->run.inactive;
+}
+
+/* A power of two, with room in a bin for 2^16 cm from every history. */
+static float tally_scale(const transport_engine *engine)
+{
+    int history_bits = 0;
+    (void)frexp((double)engine->model->run.particles * generations_per_batch(engine->model),
+                &history_bits);
+    return (float)ldexp(1.0, 48 - history_bits - 12 * engine->batch.retries);
+}
+
+static mote_status begin_batch(transport_engine *engine, mote_error *error)
+{
+    tally_params *tallies = &engine->params.tallies;
+    engine->batch = (batch_state){.has_begun = true, .retries = engine->batch.retries};
+    tallies->scale = tally_scale(engine);
+    for (int event = 0; event < EVENT_COUNT; event++)
+        tallies->scorer_counts[event] = is_active(engine) ? engine->active_scorers[event] : 0;
+    if (engine->are_sums_clear || !is_active(engine))
+        return MOTE_OK;
+    size_t bytes = (size_t)tallies->copies * (size_t)tallies->copy_size * sizeof(uint64_t);
+    return device_zero(engine->target, engine->sums, 0, bytes, error);
+}
+
+static mote_status repeat_batch(transport_engine *engine, mote_error *error)
+{
+    engine->batch = (batch_state){.retries = engine->batch.retries + 1};
+    if (engine->batch.retries <= MAX_RETRIES)
+        return MOTE_OK;
+    return MOTE_FAIL(error, MOTE_RUN_FAILED,
+                     "%s: the tallies overflow at every scale; scattering multiplies the neutrons' "
+                     "weights without bound",
+                     engine->model->path);
+}
+
+static mote_status start_source_wave(transport_engine *engine, mote_error *error)
+{
+    const model_run *run = &engine->model->run;
+    const run_record *record = &engine->record;
+    batch_state *batch = &engine->batch;
+    bool is_first = !run->is_eigenvalue && record->batches_done == 0 && batch->first_history == 0;
+    int64_t room =
+        is_first && engine->params.stride > FIRST_WAVE ? FIRST_WAVE : engine->params.stride;
+    int64_t left = run->particles - batch->first_history;
+    batch->source_count = (int)(left < room ? left : room);
+
+    random_stream *stream = &engine->params.stream;
+    stream->generation = (uint32_t)(record->generation_count + batch->generation);
+    stream->first_history = (uint32_t)batch->first_history;
+    stream->branch = 0;
+    const fission_site *bank = batch->generation > 0    ? engine->combed
+                               : record->site_count > 0 ? record->sites
+                                                        : NULL;
+    return start_wave(engine, bank ? bank + batch->first_history : NULL, batch->source_count,
+                      error);
+}
+
+static void note_lost(batch_state *batch, const history_outcome *outcomes, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (outcomes[i].fate != FATE_LOST)
+            continue;
+        for (int axis = 0; axis < 3 && batch->lost_count < MAX_LOST_RECORDS; axis++)
+            batch->lost_positions[batch->lost_count][axis] =
+                (double)outcomes[i].site.position[axis] + outcomes[i].site.position_low[axis];
+        batch->lost_count++;
+    }
+}
+
+static mote_status check_lost(const transport_engine *engine, mote_error *error)
+{
+    const model_run *run = &engine->model->run;
+    const run_record *record = &engine->record;
+    int64_t lost = record->lost_particles + engine->batch.lost_count;
+    double histories =
+        (double)(record->histories + (engine->batch.generation + 1) * run->particles);
+    if (lost == 0 || lost < run->max_lost_particles ||
+        (double)lost < run->max_lost_fraction * histories)
+        return MOTE_OK;
+    const double *at =
+        record->lost_particles ? record->lost_positions[0] : engine->batch.lost_positions[0];
+    return MOTE_FAIL(
+        error, MOTE_RUN_FAILED,
+        "%s: %lld particles were lost, the first at (%.7g, %.7g, %.7g): there is a gap "
+        "between cells, or no boundary beyond; try `mote check`",
+        engine->model->path, (long long)lost, at[0], at[1], at[2]);
+}
+
+static mote_status fail_endless(const transport_engine *engine, const history_outcome *outcomes,
+                                mote_error *error)
+{
+    const history_outcome *endless = outcomes;
+    while (endless->fate != FATE_ALIVE && endless + 1 < outcomes + engine->params.count)
+        endless++;
+    const float *at = endless->site.position;
+    return MOTE_FAIL(
+        error, MOTE_RUN_FAILED,
+        "%s: a history cannot end: after %d steps it is at (%g, %g, %g), and nothing "
+        "absorbs it or lets it leak; if it should run longer, raise max_particle_events",
+        engine->model->path, engine->params.max_history_steps, at[0], at[1], at[2]);
+}
+
+static mote_status collect_wave(transport_engine *engine, bool is_endless, mote_error *error)
+{
+    batch_state *batch = &engine->batch;
+    int count = engine->params.count;
+    history_outcome *outcomes = NULL;
+    MOTE_TRY(device_map(engine->target, engine->outcomes, count * sizeof *outcomes, MAP_READ,
+                        (void **)&outcomes, error));
+    mote_status status = is_endless ? fail_endless(engine, outcomes, error) : MOTE_OK;
+    if (!is_endless && gather_outcomes(outcomes, count, &batch->sums, engine->produced) > 0)
+        note_lost(batch, outcomes, count);
+    MOTE_TRY(device_unmap(engine->target, engine->outcomes, error));
+    MOTE_TRY(status);
+    return check_lost(engine, error);
+}
+
+/* A chain may grow for a while, as its source moves into the fuel, but not this much or long. */
+static bool is_supercritical(const transport_engine *engine, double yield)
+{
+    uint32_t length = engine->params.stream.branch;
+    double first = fmax(engine->batch.first_yield, 1000.0);
+    return yield > 64.0 * first || (length >= 500 && yield > 0.5 * first) ||
+           length > MAX_FISSION_CHAIN;
+}
+
+/* In a fixed-source run, starts a wave of the last one's fission neutrons if it made any. */
+static mote_status follow_fissions(transport_engine *engine, mote_error *error)
+{
+    batch_state *batch = &engine->batch;
+    random_stream *stream = &engine->params.stream;
+    double yield =
+        engine->model->run.creates_fission_neutrons ? fixed_value(batch->sums.site_weight) : 0.0;
+    if (stream->branch == 0)
+        batch->first_yield = yield;
+    if (is_supercritical(engine, yield))
+        return MOTE_FAIL(error, MOTE_RUN_FAILED,
+                         "%s: the fission chains do not die out, so the model is critical or "
+                         "supercritical and has no steady state with a fixed source; run it as an "
+                         "eigenvalue problem",
+                         engine->model->path);
+    double neutrons = floor(yield + comb_uniform(stream, 1));
+    int count = (int)fmin(neutrons, batch->source_count);
+    if (count > 0)
+        comb_sites(engine->produced, &batch->sums, comb_uniform(stream, 0), count,
+                   (float)(neutrons / count), engine->combed);
+    batch->sums.site_count = 0;
+    batch->sums.site_weight = 0;
+    batch->is_wave_running = count > 0;
+    stream->branch++;
+    return count > 0 ? start_wave(engine, engine->combed, count, error) : MOTE_OK;
+}
+
+static mote_status end_generation(transport_engine *engine, mote_error *error)
+{
+    const model_run *run = &engine->model->run;
+    batch_state *batch = &engine->batch;
+    int index = engine->record.generation_count + batch->generation;
+    generation_record *generation = &engine->record.generations[index];
+    *generation = (generation_record){0};
+    for (int score = run->is_eigenvalue ? 0 : GLOBAL_LEAKAGE; score < GLOBAL_COUNT; score++)
+        generation->globals[score] =
+            fixed_value(batch->sums.globals[score]) / (double)run->particles;
+    if (run->is_eigenvalue) {
+        if (batch->sums.site_count == 0)
+            return MOTE_FAIL(error, MOTE_RUN_FAILED,
+                             "%s: the population died out: no neutron of generation %d caused a "
+                             "fission; put the source in the fuel, or use more particles",
+                             engine->model->path, index + 1);
+        comb_sites(engine->produced, &batch->sums, comb_uniform(&engine->params.stream, 0),
+                   run->particles, 1.0f, engine->combed);
+        generation->entropy = source_entropy(&engine->entropy, engine->combed, run->particles);
+    }
+    batch->generation++;
+    batch->first_history = 0;
+    batch->sums = (generation_sums){0};
+    return MOTE_OK;
+}
+
+static mote_status end_batch(transport_engine *engine, mote_error *error)
+{
+    const model_run *run = &engine->model->run;
+    run_record *record = &engine->record;
+    const batch_state *batch = &engine->batch;
+    if (is_active(engine)) {
+        bool has_overflowed = false;
+        MOTE_TRY(fold_tallies(engine, &has_overflowed, error));
+        engine->are_sums_clear = true;
+        if (has_overflowed)
+            return repeat_batch(engine, error);
+    }
+    for (int i = 0; i < batch->lost_count && record->lost_particles + i < MAX_LOST_RECORDS; i++)
+        memcpy(record->lost_positions[record->lost_particles + i], batch->lost_positions[i],
+               sizeof batch->lost_positions[i]);
+    record->lost_particles += batch->lost_count;
+    record->histories += batch->generation * run->particles;
+    record->generation_count += batch->generation;
+    record->batches_done++;
+    if (run->is_eigenvalue) {
+        fission_site *spent = record->sites;
+        record->sites = engine->combed;
+        record->site_count = run->particles;
+        engine->combed = spent;
+    }
+    engine->batch = (batch_state){0};
+    return MOTE_OK;
+}
+
+static mote_status end_wave(transport_engine *engine, mote_error *error)
+{
+    const model_run *run = &engine->model->run;
+    batch_state *batch = &engine->batch;
+    batch->is_wave_running = false;
+    if (!run->is_eigenvalue)
+        MOTE_TRY(follow_fissions(engine, error));
+    if (batch->is_wave_running)
+        return MOTE_OK;
+    batch->finished = 0;
+    batch->first_history += batch->source_count;
+    if (batch->first_history < run->particles)
+        return MOTE_OK;
+    MOTE_TRY(end_generation(engine, error));
+    return batch->generation < generations_per_batch(engine->model) ? MOTE_OK
+                                                                    : end_batch(engine, error);
+}
+
+static mote_status advance(transport_engine *engine, mote_error *error)
+{
+    batch_state *batch = &engine->batch;
+    if (!batch->has_begun)
+        MOTE_TRY(begin_batch(engine, error));
+    if (!batch->is_wave_running)
+        MOTE_TRY(start_source_wave(engine, error));
+    batch->is_wave_running = true;
+    engine->are_sums_clear &= !is_active(engine);
+
+    wave_status status;
+    MOTE_TRY(advance_wave(engine, &status, error));
+    if (engine->params.stream.branch == 0)
+        batch->finished = status.finished;
+    if (status.faults & FAULT_ENDLESS)
+        return collect_wave(engine, true, error);
+    if (status.faults & FAULT_OVERFLOW)
+        return repeat_batch(engine, error);
+    if (status.finished < engine->params.count)
+        return MOTE_OK;
+    MOTE_TRY(collect_wave(engine, false, error));
+    return end_wave(engine, error);
+}
+
+mote_status engine_advance(transport_engine *engine, mote_error *error)
+{
+    fenv_t host_mode = float_mode_reset();
+    mote_status status = advance(engine, error);
+    /* Another call starts the batch afresh. */
+    if (status != MOTE_OK)
+        engine->batch = (batch_state){0};
+    float_mode_restore(&host_mode);
+    return status;
+}
+
+mote_status engine_create(const transport_model *model, tracking_method tracking,
+                          const mote_device_settings *device_settings, transport_engine **engine,
+                          mote_error *error)
+{
+    *engine = calloc(1, sizeof **engine);
+    if (!*engine)
+        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
+    (*engine)->model = model;
+    (*engine)->are_sums_clear = true;
+    fenv_t host_mode = float_mode_reset();
+    mote_status status = set_up_engine(*engine, tracking, device_settings, error);
+    float_mode_restore(&host_mode);
+    if (status != MOTE_OK) {
+        engine_destroy(*engine);
+        *engine = NULL;
+    }
+    return status;
+}
+
+void engine_destroy(transport_engine *engine)
+{
+    if (!engine)
+        return;
+    device_close(engine->target);
+    arena_free(&engine->memory);
+    free(engine);
+}
+
+void engine_reset(transport_engine *engine)
+{
+    run_record *record = &engine->record;
+    for (int i = 0; i < engine->model->tally_count; i++)
+        memset(record->tallies[i].sums, 0, 2 * record->tallies[i].value_count * sizeof(double));
+    *record = (run_record){
+        .generations = record->generations, .tallies = record->tallies, .sites = record->sites};
+    engine->batch = (batch_state){0};
+}
+
+double engine_batch_progress(const transport_engine *engine)
+{
+    const batch_state *batch = &engine->batch;
+    double begun = (double)(batch->first_history + batch->finished);
+    return (batch->generation + begun / (double)engine->model->run.particles) /
+           generations_per_batch(engine->model);
+}
+
+run_record *engine_record(transport_engine *engine)
+{
+    return &engine->record;
+}
+
+tracking_method engine_tracking(const transport_engine *engine)
+{
+    return engine->tracking;
+}
+
+const char *engine_device_name(const transport_engine *engine)
+{
+    return device_describe(engine->target)->name;
+}
+
+bool engine_is_exact(const transport_engine *engine)
+{
+    return device_describe(engine->target)->is_exact;
+}

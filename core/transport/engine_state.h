@@ -1,0 +1,83 @@
+/* The engine's parts, and the steps that its files share. */
+#ifndef MOTE_TRANSPORT_ENGINE_STATE_H
+#define MOTE_TRANSPORT_ENGINE_STATE_H
+
+#include "core/device/device.h"
+#include "core/transport/bank.h"
+#include "core/transport/compile/compile.h"
+#include "core/transport/compile/graph.h"
+
+enum { TRANSPORT_KERNELS(KERNEL_ENUMERATOR) };
+
+/* How many points one launch locates. */
+enum { LOCATED_POINTS = 4096 };
+
+/* The batch in progress. Its generations run as waves, each of as many histories as fit on the
+ * device. In a fixed-source run, further waves follow the fission neutrons of each. */
+typedef struct {
+    bool has_begun;
+    int retries; /* after an overflow, each with a coarser scale */
+    int generation;
+    int64_t first_history; /* of the wave */
+    int source_count;      /* histories in the wave that came from the source */
+    double first_yield;    /* their fission neutrons */
+    bool is_wave_running;
+    int finished;
+    generation_sums sums;
+    int64_t lost_count;
+    double lost_positions[MAX_LOST_RECORDS][3];
+} batch_state;
+
+struct transport_engine {
+    const transport_model *model;
+    arena memory;
+    zone_map zones;
+    tally_layout *layouts;
+    tracking_method tracking;
+    entropy_grid entropy;
+
+    device *target;
+    device_program *program;
+    transport_params params;
+    int32_t active_scorers[EVENT_COUNT];
+    int worker_groups, group_size;
+    size_t pool_bytes;
+    device_buffer *tables, *sites, *births, *pools, *outcomes, *sums, *status, *located;
+
+    run_record record;
+    batch_state batch;
+    bool are_sums_clear;
+    fission_site *produced, *combed;
+};
+
+static inline int generations_per_batch(const transport_model *model)
+{
+    return model->run.is_eigenvalue ? model->run.generations_per_batch : 1;
+}
+
+/* setup.c */
+mote_status set_up_engine(transport_engine *engine, tracking_method tracking,
+                          const mote_device_settings *device_settings, mote_error *error);
+
+/* survey.c */
+typedef struct {
+    double majorant_excess; /* over the usual total cross section */
+    box fissionable;        /* of no width along an axis on which nothing depends */
+} model_survey;
+
+mote_status survey_model(transport_engine *engine, const double *majorants, model_survey *survey,
+                         mote_error *error);
+
+/* waves.c. With no sites, the neutrons come from the model's sources. */
+mote_status start_wave(transport_engine *engine, const fission_site *sites, int count,
+                       mote_error *error);
+mote_status advance_wave(transport_engine *engine, wave_status *status, mote_error *error);
+
+/* Launches a kernel that has one item for each of `params.count` points or histories. */
+mote_status launch_over_items(transport_engine *engine, int kernel, device_buffer *input,
+                              device_buffer *output, mote_error *error);
+
+/* fold.c. Adds the batch's integer sums to the record and clears them, unless they overflow. */
+mote_status fold_tallies(transport_engine *engine, bool *has_overflowed, mote_error *error);
+
+#endif

@@ -1,0 +1,241 @@
+/* Compiles a model, chooses how to track it, and allocates all that a run will need. */
+#include "core/transport/engine_state.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+extern const kernel_program transport_program;
+
+enum {
+    MAX_WAVE = 1 << 20,
+    MAX_TALLY_SUMS = 1 << 29,
+    LEADING_ZEROS = 64, /* more words than a kernel reads from any record */
+    DEVICE_GROUP_SIZE = 64,
+    DEVICE_GROUPS_PER_UNIT = 16,
+    MAX_TALLY_COPIES = 64,
+    MIN_HISTORY_STEPS = 1 << 21
+};
+
+/* Details finer than these fractions of the model need two floats under each way of tracking. */
+#define FINEST_FOR_SURFACES 0x1p-13
+#define FINEST_FOR_DELTA 0x1p-16
+
+/* Beyond this, delta tracking spends longer on virtual collisions than it saves on surfaces. */
+#define MAX_MAJORANT_EXCESS 3.5
+
+/* Private copies of the tallies spare atomic adds, as long as they are small. */
+#define TALLY_COPY_BYTES ((size_t)256 << 20)
+
+static mote_status check_size(const transport_model *model, mote_error *error)
+{
+    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double sites = model->run.is_eigenvalue ? 3.0 * (double)model->run.particles : 0.0;
+    double bytes = sites * sizeof(fission_site);
+    if (model->run.particles > INT32_MAX || bytes > memory)
+        return MOTE_FAIL(error, MOTE_NO_MEMORY,
+                         "%s: %lld particles in a batch are too many; use fewer, and more batches",
+                         model->path, (long long)model->run.particles);
+    double sums = 0.0;
+    for (const model_tally *tally = model->tallies; tally < model->tallies + model->tally_count;
+         tally++) {
+        double values = tally_value_count(model, tally);
+        sums += values;
+        bytes += values * (sizeof(uint64_t) + 2 * sizeof(double));
+        if (bytes > memory || sums > MAX_TALLY_SUMS)
+            return MOTE_FAIL(
+                error, MOTE_NO_MEMORY,
+                "%s: tally %d is too large for memory: with its %.0f values the tallies "
+                "need %.1f GiB, of %.1f here, and may have %d values in all",
+                model->path, tally->id, values, bytes / 0x1p30, memory / 0x1p30, MAX_TALLY_SUMS);
+    }
+    return MOTE_OK;
+}
+
+static mote_status check_fission(const transport_engine *engine, mote_error *error)
+{
+    const transport_model *model = engine->model;
+    for (int zone = 0; zone < engine->zones.count; zone++)
+        if (engine->zones.media[zone] != NONE &&
+            model->media[engine->zones.media[zone]].is_fissionable)
+            return MOTE_OK;
+    if (!model->run.is_eigenvalue)
+        return MOTE_OK;
+    return MOTE_FAIL(
+        error, MOTE_BAD_INPUT,
+        "%s: no cell holds a fissionable material, so the population would die out; an "
+        "eigenvalue run needs one",
+        model->path);
+}
+
+static const char *why_not_delta(const transport_model *model, const compiled_geometry *geometry,
+                                 const double *majorants, bool by_default)
+{
+    if (geometry->has_markers)
+        return "it would fly past a boundary or tallied surface that does not enclose the model";
+    if (geometry->finest_detail < FINEST_FOR_DELTA)
+        return "the model has details too fine for it";
+    for (int i = 0; i < model->tally_count; i++)
+        if (needs_cell_tracks(model, &model->tallies[i], by_default))
+            return "a tally asks for track lengths in cells";
+    for (int group = 0; group < model->group_count; group++)
+        if (majorants[group] <= 0.0)
+            return "nothing collides in one of the groups";
+    return NULL;
+}
+
+/* From the model alone, never from a timing, so that results can be reproduced. */
+static mote_status choose_tracking(transport_engine *engine, tracking_method asked,
+                                   const compiled_geometry *geometry, const double *majorants,
+                                   const model_survey *survey, mote_error *error)
+{
+    const char *obstacle =
+        why_not_delta(engine->model, geometry, majorants, asked == TRACKING_AUTO);
+    if (asked == TRACKING_DELTA && obstacle)
+        return MOTE_FAIL(error, MOTE_UNSUPPORTED, "%s: delta tracking cannot be used: %s",
+                         engine->model->path, obstacle);
+    bool favours_delta = !obstacle && survey->majorant_excess <= MAX_MAJORANT_EXCESS;
+    engine->tracking = asked != TRACKING_AUTO ? asked
+                       : favours_delta        ? TRACKING_DELTA
+                                              : TRACKING_SURFACE;
+    engine->params.is_precise &= engine->tracking == TRACKING_SURFACE;
+    return MOTE_OK;
+}
+
+static mote_status allocate_waves(transport_engine *engine, mote_error *error)
+{
+    device *target = engine->target;
+    const device_traits *traits = device_describe(target);
+    int64_t particles = engine->model->run.particles;
+    size_t wave = particles < MAX_WAVE ? (size_t)particles : MAX_WAVE;
+    size_t stride = (wave + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+    engine->params.stride = (int32_t)stride;
+    engine->group_size = traits->is_native ? MAX_LANES_PER_THREAD : DEVICE_GROUP_SIZE;
+    size_t groups =
+        (size_t)traits->compute_units * (traits->is_native ? 1 : DEVICE_GROUPS_PER_UNIT);
+    size_t useful = (wave + (size_t)engine->group_size - 1) / (size_t)engine->group_size;
+    engine->worker_groups = (int)(groups < useful ? groups : useful);
+    engine->pool_bytes = (size_t)engine->worker_groups * engine->group_size * POOL_BYTES_PER_LANE;
+
+    size_t sites = stride > LOCATED_POINTS ? stride : LOCATED_POINTS;
+    MOTE_TRY(device_allocate(target, sites * sizeof(fission_site), &engine->sites, error));
+    MOTE_TRY(device_allocate(target, LOCATED_POINTS * sizeof(int32_t), &engine->located, error));
+    MOTE_TRY(
+        device_allocate(target, stride * BIRTH_FIELDS * sizeof(float), &engine->births, error));
+    MOTE_TRY(device_allocate(target, stride * sizeof(history_outcome), &engine->outcomes, error));
+    MOTE_TRY(device_allocate(target, engine->pool_bytes, &engine->pools, error));
+    return device_allocate(target, sizeof(wave_status), &engine->status, error);
+}
+
+static mote_status allocate_sums(transport_engine *engine, mote_error *error)
+{
+    const device_traits *traits = device_describe(engine->target);
+    tally_params *tallies = &engine->params.tallies;
+    size_t bytes = (size_t)tallies->copy_size * sizeof(uint64_t);
+    size_t room = traits->is_native ? TALLY_COPY_BYTES : TALLY_COPY_BYTES / 32;
+    size_t fitting = room / bytes;
+    size_t wanted = traits->is_native || engine->worker_groups < MAX_TALLY_COPIES
+                        ? (size_t)engine->worker_groups
+                        : MAX_TALLY_COPIES;
+    tallies->copies = (int32_t)(fitting >= wanted               ? wanted
+                                : traits->is_native || !fitting ? 1
+                                                                : fitting);
+    tallies->is_shared = tallies->copies < engine->worker_groups;
+    memcpy(engine->active_scorers, tallies->scorer_counts, sizeof engine->active_scorers);
+    return device_allocate(engine->target, bytes * (size_t)tallies->copies, &engine->sums, error);
+}
+
+static mote_status allocate_record(transport_engine *engine, mote_error *error)
+{
+    const transport_model *model = engine->model;
+    const model_run *run = &model->run;
+    run_record *record = &engine->record;
+    size_t batches = (size_t)(run->max_batches > run->batches ? run->max_batches : run->batches);
+    size_t sites = run->is_eigenvalue ? (size_t)run->particles : (size_t)engine->params.stride;
+    ARENA_NEW(&engine->memory, record->generations, batches * (size_t)generations_per_batch(model),
+              error);
+    ARENA_NEW(&engine->memory, record->sites, run->is_eigenvalue ? sites : 0, error);
+    ARENA_NEW(&engine->memory, engine->produced, sites, error);
+    ARENA_NEW(&engine->memory, engine->combed, sites, error);
+    ARENA_NEW(&engine->memory, record->tallies, model->tally_count, error);
+    for (int i = 0; i < model->tally_count; i++) {
+        record->tallies[i].estimator = engine->layouts[i].estimator;
+        record->tallies[i].value_count = engine->layouts[i].value_count;
+        ARENA_NEW(&engine->memory, record->tallies[i].sums, 2 * engine->layouts[i].value_count,
+                  error);
+    }
+    return MOTE_OK;
+}
+
+static mote_status upload_tables(transport_engine *engine, word_table *table, mote_error *error)
+{
+    /* A row may be read from a little past the last record. */
+    static const word padding[LEADING_ZEROS];
+    words_append(table, padding, sizeof padding);
+    MOTE_TRY(words_status(table, error));
+    size_t bytes = table->count * sizeof(word);
+    MOTE_TRY(device_allocate(engine->target, bytes, &engine->tables, error));
+    return device_write(engine->target, engine->tables, 0, bytes, table->words, error);
+}
+
+static void set_run_params(transport_engine *engine, const compiled_geometry *geometry)
+{
+    const model_run *run = &engine->model->run;
+    transport_params *params = &engine->params;
+    params->geometry = geometry->params;
+    params->is_precise = geometry->finest_detail < FINEST_FOR_SURFACES;
+    params->stream.key[0] = (uint32_t)run->seed;
+    params->stream.key[1] = (uint32_t)(run->seed >> 32);
+    params->max_history_steps =
+        (int32_t)fmin(fmax((double)run->max_particle_events, MIN_HISTORY_STEPS), 0x1p30);
+}
+
+static mote_status compile_and_load(transport_engine *engine, tracking_method tracking,
+                                    const compilation *job)
+{
+    static const word zeros[LEADING_ZEROS];
+    const transport_model *model = engine->model;
+    mote_error *error = job->error;
+    words_append(job->table, zeros, sizeof zeros);
+    compiled_geometry geometry = {0};
+    MOTE_TRY(compile_geometry(model, &engine->zones, job->table, &geometry, error));
+    set_run_params(engine, &geometry);
+
+    /* The tallies depend on the way of tracking, which depends on a look at the geometry. */
+    model_survey survey;
+    double *majorants = NULL;
+    ARENA_NEW(job->scratch, majorants, model->group_count, error);
+    MOTE_TRY(upload_tables(engine, job->table, error));
+    MOTE_TRY(compile_physics(job, &engine->params, majorants));
+    MOTE_TRY(survey_model(engine, majorants, &survey, error));
+    MOTE_TRY(choose_tracking(engine, tracking, &geometry, majorants, &survey, error));
+    MOTE_TRY(
+        entropy_grid_create(model, &survey.fissionable, &engine->memory, &engine->entropy, error));
+
+    MOTE_TRY(compile_sources(job, &engine->params));
+    ARENA_NEW(&engine->memory, engine->layouts, model->tally_count, error);
+    MOTE_TRY(compile_tallies(job, engine->tracking, &engine->memory, engine->layouts,
+                             &engine->params.tallies));
+    return upload_tables(engine, job->table, error);
+}
+
+mote_status set_up_engine(transport_engine *engine, tracking_method tracking,
+                          const mote_device_settings *device_settings, mote_error *error)
+{
+    MOTE_TRY(check_size(engine->model, error));
+    MOTE_TRY(map_zones(engine->model, &engine->memory, &engine->zones, error));
+    MOTE_TRY(check_fission(engine, error));
+    MOTE_TRY(device_open(device_settings, &engine->target, error));
+    MOTE_TRY(device_load(engine->target, &transport_program, &engine->program, error));
+    MOTE_TRY(allocate_waves(engine, error));
+
+    arena scratch = {0};
+    word_table table = {0};
+    compilation job = {engine->model, &engine->zones, &table, &scratch, error};
+    mote_status status = compile_and_load(engine, tracking, &job);
+    words_free(&table);
+    arena_free(&scratch);
+    MOTE_TRY(status);
+    MOTE_TRY(allocate_sums(engine, error));
+    return allocate_record(engine, error);
+}

@@ -1,0 +1,121 @@
+/* Asking the compiled geometry what is where. */
+#include "core/transport/bounds.h"
+#include "core/transport/engine_state.h"
+
+#include <math.h>
+
+enum { SURVEY_POINTS = LOCATED_POINTS };
+
+static mote_status locate_zones(transport_engine *engine, const double *positions, int count,
+                                int *zones, mote_error *error)
+{
+    fission_site *points = NULL;
+    MOTE_TRY(device_map(engine->target, engine->sites, count * sizeof *points, MAP_OVERWRITE,
+                        (void **)&points, error));
+    for (int i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            split_double(positions[3 * i + axis], &points[i].position[axis],
+                         &points[i].position_low[axis]);
+    MOTE_TRY(device_unmap(engine->target, engine->sites, error));
+    int32_t wave_count = engine->params.count;
+    engine->params.count = count;
+    mote_status status =
+        launch_over_items(engine, KERNEL_locate_points, engine->sites, engine->located, error);
+    engine->params.count = wave_count;
+    MOTE_TRY(status);
+    return device_read(engine->target, engine->located, 0, count * sizeof *zones, zones, error);
+}
+
+mote_status engine_locate(transport_engine *engine, size_t count, const double *positions,
+                          int *cells, int *instances, int *media, mote_error *error)
+{
+    for (size_t first = 0; first < count; first += LOCATED_POINTS) {
+        int part = count - first < LOCATED_POINTS ? (int)(count - first) : LOCATED_POINTS;
+        MOTE_TRY(locate_zones(engine, positions + 3 * first, part, cells + first, error));
+    }
+    for (size_t i = 0; i < count; i++) {
+        int level = engine->zones.innermost[cells[i]];
+        media[i] = engine->zones.media[cells[i]];
+        cells[i] = level == NONE ? NONE : engine->zones.levels[level].cell;
+        instances[i] = level == NONE ? NONE : engine->zones.levels[level].instance;
+    }
+    return MOTE_OK;
+}
+
+static mote_status survey_box(const transport_engine *engine, box *bounds, mote_error *error)
+{
+    const geometry_params *geometry = &engine->params.geometry;
+    MOTE_TRY(model_bounds(engine->model, bounds->lower, bounds->upper, error));
+    for (int axis = 0; axis < 3; axis++) {
+        double reach = geometry->axis_weights[axis] * geometry->extent;
+        bounds->lower[axis] = fmax(bounds->lower[axis], -reach);
+        bounds->upper[axis] = fmin(bounds->upper[axis], reach);
+    }
+    return MOTE_OK;
+}
+
+/* An additive recurrence with these steps fills a cube evenly, and misses regular lattices. */
+static void spread_points(const box *bounds, double *positions)
+{
+    static const double steps[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+    for (int i = 0; i < 3 * SURVEY_POINTS; i++) {
+        int point = i / 3;
+        double turns = 0.5 + point * steps[i % 3];
+        double width = fmax(bounds->upper[i % 3] - bounds->lower[i % 3], 0.0);
+        positions[i] = (width > 0.0 ? bounds->lower[i % 3] : 0.0) + (turns - floor(turns)) * width;
+    }
+}
+
+static double majorant_excess(const transport_engine *engine, const int *zones,
+                              const double *majorants)
+{
+    const transport_model *model = engine->model;
+    double excess = 0.0;
+    for (int group = 0; group < model->group_count; group++) {
+        double inside = 0.0;
+        double totals = 0.0;
+        for (int i = 0; i < SURVEY_POINTS; i++) {
+            int medium = engine->zones.media[zones[i]];
+            inside += zones[i] != ZONE_GAP;
+            totals += medium == NONE ? 0.0 : model->media[medium].xs.of_score[SCORE_TOTAL][group];
+        }
+        excess += totals > 0.0 ? majorants[group] * inside / totals : INFINITY;
+    }
+    return excess / model->group_count;
+}
+
+static mote_status run_survey(transport_engine *engine, const double *majorants, arena *scratch,
+                              model_survey *survey, mote_error *error)
+{
+    box bounds;
+    double *positions = NULL;
+    int *zones = NULL;
+    ARENA_NEW(scratch, positions, 3 * SURVEY_POINTS, error);
+    ARENA_NEW(scratch, zones, SURVEY_POINTS, error);
+    MOTE_TRY(survey_box(engine, &bounds, error));
+    spread_points(&bounds, positions);
+    MOTE_TRY(locate_zones(engine, positions, SURVEY_POINTS, zones, error));
+    survey->majorant_excess = majorant_excess(engine, zones, majorants);
+    survey->fissionable = empty_box();
+    int found = 0;
+    for (size_t i = 0; i < SURVEY_POINTS; i++) {
+        int medium = engine->zones.media[zones[i]];
+        const double *at = &positions[3 * i];
+        if (medium != NONE && engine->model->media[medium].is_fissionable) {
+            box_include(&survey->fissionable, &(box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
+            found++;
+        }
+    }
+    if (found < 8)
+        survey->fissionable = bounds;
+    return MOTE_OK;
+}
+
+mote_status survey_model(transport_engine *engine, const double *majorants, model_survey *survey,
+                         mote_error *error)
+{
+    arena scratch = {0};
+    mote_status status = run_survey(engine, majorants, &scratch, survey, error);
+    arena_free(&scratch);
+    return status;
+}

@@ -1,0 +1,76 @@
+/* Running one wave of histories on the device, in launches of bounded length. */
+#include "core/transport/engine_state.h"
+
+#include <time.h>
+
+/* Launches stay between these times, so that Pause and the display respond. The number of steps
+ * in a launch changes no result. */
+#define SHORTEST_LAUNCH 0.004
+#define LONGEST_LAUNCH 0.012
+enum { FEWEST_STEPS = 16, FIRST_STEPS = 256, MOST_STEPS = 1 << 16 };
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+mote_status launch_over_items(transport_engine *engine, int kernel, device_buffer *input,
+                              device_buffer *output, mote_error *error)
+{
+    kernel_launch launch = {.kernel = kernel,
+                            .params = &engine->params,
+                            .buffers = {engine->tables, input, output},
+                            .groups =
+                                (engine->params.count + ITEMS_PER_GROUP - 1) / ITEMS_PER_GROUP,
+                            .group_size = engine->group_size};
+    return device_launch(engine->target, engine->program, &launch, error);
+}
+
+mote_status start_wave(transport_engine *engine, const fission_site *sites, int count,
+                       mote_error *error)
+{
+    device *target = engine->target;
+    engine->params.count = count;
+    MOTE_TRY(device_zero(target, engine->status, 0, sizeof(wave_status), error));
+    MOTE_TRY(device_zero(target, engine->pools, 0, engine->pool_bytes, error));
+    if (sites) {
+        MOTE_TRY(device_write(target, engine->sites, 0, count * sizeof *sites, sites, error));
+        return launch_over_items(engine, KERNEL_emit_from_fission, engine->sites, engine->births,
+                                 error);
+    }
+    MOTE_TRY(
+        launch_over_items(engine, KERNEL_emit_from_source, engine->status, engine->births, error));
+    wave_status status;
+    MOTE_TRY(device_read(target, engine->status, 0, sizeof status, &status, error));
+    if (status.faults & FAULT_SOURCE)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                         "%s: the source lies outside the geometry, or its constraints leave it no "
+                         "room: none of %d sites was accepted",
+                         engine->model->sources[status.culprit].place, MAX_SOURCE_TRIES);
+    return MOTE_OK;
+}
+
+mote_status advance_wave(transport_engine *engine, wave_status *status, mote_error *error)
+{
+    transport_params *params = &engine->params;
+    params->steps = params->steps ? params->steps : FIRST_STEPS;
+    kernel_launch launch = {.kernel = engine->tracking == TRACKING_DELTA ? KERNEL_track_by_delta
+                                      : params->is_precise               ? KERNEL_track_precisely
+                                                                         : KERNEL_track_by_surfaces,
+                            .params = params,
+                            .buffers = {engine->tables, engine->births, engine->pools,
+                                        engine->outcomes, engine->sums, engine->status},
+                            .groups = engine->worker_groups,
+                            .group_size = engine->group_size};
+    double start = seconds_now();
+    MOTE_TRY(device_launch(engine->target, engine->program, &launch, error));
+    MOTE_TRY(device_read(engine->target, engine->status, 0, sizeof *status, status, error));
+    double seconds = seconds_now() - start;
+    if (seconds > LONGEST_LAUNCH && params->steps > FEWEST_STEPS)
+        params->steps /= 2;
+    if (seconds < SHORTEST_LAUNCH && params->steps < MOST_STEPS && status->finished < params->count)
+        params->steps *= 2;
+    return MOTE_OK;
+}

@@ -1,0 +1,157 @@
+/* The walk down the decision graph. Every surface tested on the way limits how far its answer
+ * holds, so a flight may stop at a surface that changes nothing, but never passes one that does. */
+#ifndef MOTE_KERNELS_TRANSPORT_GEOMETRY_H
+#define MOTE_KERNELS_TRANSPORT_GEOMETRY_H
+
+#include "kernels/transport/lattices.h"
+
+/* A boundary acts this many bands early. Particles then never come near enough to doubt their side
+ * of it, or of a lattice's edge in the same place. */
+#define BOUNDARY_INSET 2.0f
+
+/* The nearest marker ahead. */
+typedef struct {
+    vint node;
+    vfloat distance;
+    vfloat band_distance; /* to where its band begins */
+} marker_ahead;
+
+typedef struct {
+    ray path; /* in the coordinates of the universe reached */
+    vint edge, zone;
+    vfloat distance;
+    marker_ahead marker;
+} geometry_walk;
+
+KERNEL_FN vfloat coarse_band(const geometry_params *geometry, vec3 point)
+{
+    vfloat x = abs_float(point.x) * geometry->axis_weights[0];
+    vfloat y = abs_float(point.y) * geometry->axis_weights[1];
+    vfloat z = abs_float(point.z) * geometry->axis_weights[2];
+    return max_float(max_float(x, y), max_float(z, splat(geometry->extent))) * BAND_FRACTION;
+}
+
+KERNEL_FN ray make_ray(const geometry_params *geometry, place at, vec3 direction, bool is_precise)
+{
+    vfloat band = coarse_band(geometry, rounded(at));
+    return (ray){at, direction, is_precise ? band * PRECISE_BAND_FRACTION : band};
+}
+
+KERNEL_FN marker_ahead no_marker(void)
+{
+    return (marker_ahead){splat_int(0), splat(FAR), splat(FAR)};
+}
+
+KERNEL_FN geometry_walk start_walk(const geometry_params *geometry, ray path, vmask mask)
+{
+    vint edge = select_int(mask, splat_int(geometry->root), splat_int(EDGE_GAP));
+    return (geometry_walk){path, edge, splat_int(0), splat(FAR), no_marker()};
+}
+
+KERNEL_FN vint zone_reached(const geometry_walk *walk)
+{
+    return int_if(walk->edge != EDGE_GAP, walk->zone - (walk->edge + 1));
+}
+
+/* `crossing` is the first row of the marker's crossing_record. */
+KERNEL_FN void approach_marker(GLOBAL const float *tables, const graph_node *node, vrow crossing,
+                               const ray *path, const surface_view *view, vfloat band, vmask mask,
+                               marker_ahead *nearest, bool is_precise)
+{
+    vmask is_above = crossing.w < 0.0f;
+    vmask is_boundary = bits_of(crossing.x) != CROSS_THROUGH;
+    vfloat inset_bands = float_if(is_boundary, splat(BOUNDARY_INSET));
+    vfloat one_band = function_inset(view, band);
+    vfloat distance = exit_quadratic(view, is_above, inset_bands * one_band);
+    distance =
+        with_torus_exits(tables, node, path, is_above, inset_bands, mask, distance, is_precise);
+    vfloat band_distance = exit_quadratic(view, is_above, (inset_bands + 1.0f) * one_band);
+    band_distance = with_torus_exits(tables, node, path, is_above, inset_bands + 1.0f, mask,
+                                     band_distance, is_precise);
+    /* Falling short by rounding would count the crossing twice. */
+    distance += float_if(mask_not(is_boundary), distance * BAND_FRACTION);
+
+    vmask is_nearer = mask & (distance < nearest->distance);
+    nearest->node = select_int(is_nearer, node->offset, nearest->node);
+    nearest->distance = select_float(is_nearer, distance, nearest->distance);
+    nearest->band_distance =
+        select_float(is_nearer, min_float(band_distance, distance), nearest->band_distance);
+}
+
+KERNEL_FN vint pass_surface(GLOBAL const float *tables, const graph_node *node, vmask mask,
+                            geometry_walk *walk, walk_mode mode)
+{
+    vfloat band;
+    surface_view view = view_surface(tables, node, &walk->path, mask, &band, mode.is_precise);
+    vmask is_marker = mask & ((node->header & NODE_IS_MARKER) != 0);
+    vmask is_above = mode.measures ? is_heading_above(&view, band) : view.value > 0.0f;
+    if (mode.measures) {
+        vmask tests = mask & mask_not(is_marker);
+        vfloat distance = exit_quadratic(&view, is_above, splat(0.0f));
+        distance = with_torus_exits(tables, node, &walk->path, is_above, splat(0.0f), tests,
+                                    distance, mode.is_precise);
+        walk->distance = select_float(tests, min_float(walk->distance, distance), walk->distance);
+        if (any_lane(is_marker)) {
+            vrow crossing = gather_row(tables, int_if(is_marker, bits_of(node->head.z)));
+            approach_marker(tables, node, crossing, &walk->path, &view, band, is_marker,
+                            &walk->marker, mode.is_precise);
+        }
+    }
+    return bits_of(select_float(is_above & mask_not(is_marker), node->head.z, node->head.y));
+}
+
+KERNEL_FN void enter_frame(GLOBAL const float *tables, const graph_node *node, vmask mask,
+                           ray *path, bool is_precise)
+{
+    vrow low = gather_low_row(tables + 8, node->offset, is_precise);
+    place inner = place_subtract(path->at, make_place(xyz(node->shape), xyz(low)), is_precise);
+    path->at = select_place(mask, inner, path->at, is_precise);
+    vmask rotates = mask & ((node->header & NODE_IS_TURNED) != 0);
+    if (any_lane(rotates))
+        transform(tables + 12, int_if(rotates, node->offset), rotates, &path->at, &path->direction,
+                  is_precise);
+}
+
+/* Takes each lane one node further, skipping the kinds of node that no lane is at. */
+KERNEL_FN void descend(GLOBAL const float *tables, const graph_node *node, geometry_walk *walk,
+                       walk_mode mode)
+{
+    vmask is_walking = walk->edge >= 0;
+    vint kind = node->header & NODE_KIND_BITS;
+    vint edge = walk->edge;
+    walk->zone += node->header >> NODE_ZONE_SHIFT;
+
+    vmask at_surface = is_walking & (kind < NODE_LATTICE);
+    if (any_lane(at_surface))
+        edge = select_int(at_surface, pass_surface(tables, node, at_surface, walk, mode), edge);
+    vmask at_lattice = (kind == NODE_LATTICE) | (kind == NODE_HEXAGONS);
+    if (any_lane(at_lattice)) {
+        vint tile = enter_lattice(tables, node, at_lattice, &walk->path, &walk->distance, mode);
+        edge = select_int(at_lattice, tile, edge);
+    }
+    vmask at_frame = kind == NODE_FRAME;
+    if (any_lane(at_frame)) {
+        enter_frame(tables, node, at_frame, &walk->path, mode.is_precise);
+        edge = select_int(at_frame, bits_of(node->head.y), edge);
+    }
+    walk->edge = edge;
+}
+
+/* Walks several packs level by level, so that their memory latencies overlap. Lanes that have
+ * arrived read the zeros at offset 0. */
+KERNEL_FN void finish_walks(GLOBAL const float *tables, geometry_walk *walks, int count,
+                            walk_mode mode)
+{
+    for (bool is_walking = true; is_walking;) {
+        is_walking = false;
+        for (int pack = 0; pack < count; pack++) {
+            if (!any_lane(walks[pack].edge >= 0))
+                continue;
+            graph_node node = gather_node(tables, max_int(walks[pack].edge, splat_int(0)));
+            descend(tables, &node, &walks[pack], mode);
+            is_walking = true;
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,136 @@
+/* Particles in lanes: taking up new histories, and handing in finished ones. */
+#ifndef MOTE_KERNELS_TRANSPORT_HISTORY_H
+#define MOTE_KERNELS_TRANSPORT_HISTORY_H
+
+#include "kernels/transport/tally.h"
+
+/* One vector of particles. */
+typedef struct {
+    place at;
+    vec3 direction;
+    vfloat weight;
+    vint group, state;
+    vint history, step, fate;
+    vint gaps; /* how often in a row it has been found in no cell */
+    vfloat k_collision, k_track_length, production;
+} particles;
+
+/* What a worker keeps from one launch to the next. All zeros at the start of a wave. */
+typedef struct {
+    particles packs[PACKS];
+    int32_t next, end; /* histories claimed and not yet begun */
+    int32_t is_exhausted;
+} worker_pool;
+
+#ifndef __OPENCL_C_VERSION__
+_Static_assert(sizeof(worker_pool) <= (size_t)POOL_BYTES_PER_LANE * LANES * PACKS,
+               "pool too large");
+_Static_assert(MAX_LANES_PER_THREAD >= LANES * PACKS, "too many lanes");
+#endif
+
+typedef struct {
+    const transport_params *params;
+    GLOBAL const float *tables;
+    GLOBAL const float *births;
+    GLOBAL history_outcome *outcomes;
+    GLOBAL wave_status *status;
+    scoreboard board;
+    int finished;
+} wave;
+
+KERNEL_FN void record_site(GLOBAL fission_site *site, const particles *pack, int lane)
+{
+    site->position[0] = LANE(pack->at.x.high, lane);
+    site->position[1] = LANE(pack->at.y.high, lane);
+    site->position[2] = LANE(pack->at.z.high, lane);
+    site->position_low[0] = LANE(pack->at.x.low, lane);
+    site->position_low[1] = LANE(pack->at.y.low, lane);
+    site->position_low[2] = LANE(pack->at.z.low, lane);
+    site->state = LANE(pack->state, lane);
+}
+
+KERNEL_FN void hand_in(wave *run, const particles *pack, int lane)
+{
+    GLOBAL history_outcome *outcome = &run->outcomes[LANE(pack->history, lane)];
+    bool is_lost = LANE(pack->fate, lane) == FATE_LOST;
+    /* Without survival biasing, a history makes its neutrons where it ends. */
+    if (is_lost || !run->params->physics.has_survival_biasing)
+        record_site(&outcome->site, pack, lane);
+    outcome->site.weight = is_lost ? 0.0f : LANE(pack->production, lane);
+    outcome->k_collision = LANE(pack->k_collision, lane);
+    outcome->k_track_length = LANE(pack->k_track_length, lane);
+    outcome->last_weight = LANE(pack->weight, lane);
+    outcome->fate = LANE(pack->fate, lane);
+    run->finished++;
+}
+
+/* Claims a vector's worth at a time, so that threads seldom meet at the counter. */
+KERNEL_FN int claim_history(wave *run, worker_pool *pool)
+{
+    if (pool->next == pool->end && !pool->is_exhausted) {
+        int first = fetch_add(&run->status->claimed, LANES);
+        int left = run->params->count - first;
+        pool->is_exhausted = left <= LANES;
+        pool->next = first;
+        pool->end = first + (left < 0 ? 0 : left < LANES ? left : LANES);
+    }
+    return pool->next < pool->end ? pool->next++ : -1;
+}
+
+KERNEL_FN vfloat birth_field(const wave *run, int field, vint history)
+{
+    return gather_float(run->births + (size_t)field * (size_t)run->params->stride, history);
+}
+
+KERNEL_FN vec3 birth_vector(const wave *run, int field, vint history)
+{
+    return (vec3){birth_field(run, field, history), birth_field(run, field + 1, history),
+                  birth_field(run, field + 2, history)};
+}
+
+KERNEL_FN void begin_histories(const wave *run, particles *pack, vint history, bool is_precise)
+{
+    vmask is_born = history >= 0;
+    history = max_int(history, splat_int(0));
+    vec3 high = birth_vector(run, BIRTH_POSITION, history);
+    place at = is_precise ? make_place(high, birth_vector(run, BIRTH_POSITION_LOW, history))
+                          : widen_place(high);
+    pack->at = select_place(is_born, at, pack->at, is_precise);
+    pack->direction =
+        select_vec3(is_born, birth_vector(run, BIRTH_DIRECTION, history), pack->direction);
+    pack->weight = select_float(is_born, birth_field(run, BIRTH_WEIGHT, history), pack->weight);
+    pack->group = select_int(is_born, bits_of(birth_field(run, BIRTH_GROUP, history)), pack->group);
+    pack->history = select_int(is_born, history, pack->history);
+    vint fate = select_int(pack->weight > 0.0f, splat_int(FATE_ALIVE), splat_int(FATE_ENDED));
+    pack->fate = select_int(is_born, fate, pack->fate);
+
+    vmask goes_on = mask_not(is_born);
+    pack->step = int_if(goes_on, pack->step);
+    pack->gaps = int_if(goes_on, pack->gaps);
+    pack->k_collision = float_if(goes_on, pack->k_collision);
+    pack->k_track_length = float_if(goes_on, pack->k_track_length);
+    pack->production = float_if(goes_on, pack->production);
+}
+
+KERNEL_FN void replace_finished(wave *run, worker_pool *pool, particles *pack, bool is_precise)
+{
+    bool has_more = pool->next < pool->end || !pool->is_exhausted;
+    vmask is_free = has_more ? pack->fate != FATE_ALIVE : pack->fate > FATE_ALIVE;
+    if (!any_lane(is_free))
+        return;
+    vint history = splat_int(-1);
+    FOR_SET_LANES (lane, is_free) {
+        if (LANE(pack->fate, lane) != FATE_UNBORN)
+            hand_in(run, pack, lane);
+        history = select_int(lane_numbers() == lane, splat_int(claim_history(run, pool)), history);
+    }
+    pack->fate = select_int(is_free, splat_int(FATE_UNBORN), pack->fate);
+    begin_histories(run, pack, history, is_precise);
+}
+
+KERNEL_FN void end_histories(particles *pack, vmask mask, int fate)
+{
+    pack->fate = select_int(mask, splat_int(fate), pack->fate);
+}
+
+#endif

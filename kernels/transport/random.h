@@ -1,0 +1,49 @@
+/* Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011). A number depends only on what it is for:
+ * the seed, generation, history, step and use. No state passes from one draw to the next. */
+#ifndef MOTE_KERNELS_TRANSPORT_RANDOM_H
+#define MOTE_KERNELS_TRANSPORT_RANDOM_H
+
+#include "kernels/lanes/lanes.h"
+#include "kernels/transport/tables.h"
+
+typedef struct {
+    vuint a, b, c, d;
+} random_words;
+
+KERNEL_FN random_words philox(random_words counter, uint32_t key_0, uint32_t key_1)
+{
+#pragma GCC unroll 10
+    for (int round = 0; round < 10; round++) {
+        vuint high_a;
+        vuint high_c;
+        vuint low_a = multiply_wide(counter.a, 0xD2511F53U, &high_a);
+        vuint low_c = multiply_wide(counter.c, 0xCD9E8D57U, &high_c);
+        counter =
+            (random_words){high_c ^ counter.b ^ key_0, low_c, high_a ^ counter.d ^ key_1, low_a};
+        key_0 += 0x9E3779B9U;
+        key_1 += 0xBB67AE85U;
+    }
+    return counter;
+}
+
+KERNEL_FN random_words draw(const random_stream *stream, uint32_t use, vint history, vint step)
+{
+    random_words counter = {(vuint)step, (vuint)history + stream->first_history,
+                            splat_uint(stream->generation),
+                            splat_uint(stream->branch << DRAW_BITS | use)};
+    return philox(counter, stream->key[0], stream->key[1]);
+}
+
+/* The midpoint of one of 2^23 equal intervals, from a word's upper bits: never 0 or 1. */
+KERNEL_FN vfloat uniform(vuint word)
+{
+    return to_float((vint)((word >> 8) | 1U)) * 0x1p-24f;
+}
+
+/* A fifth word, from the bits that uniform() leaves over in words a, c and d. */
+KERNEL_FN vuint spare_word(random_words words)
+{
+    return words.a << 23 | (words.c << 23) >> 9 | (words.d << 23) >> 18;
+}
+
+#endif

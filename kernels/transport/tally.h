@@ -1,0 +1,178 @@
+/* Scoring into 64-bit integers, whose sums do not depend on the order of the histories. */
+#ifndef MOTE_KERNELS_TRANSPORT_TALLY_H
+#define MOTE_KERNELS_TRANSPORT_TALLY_H
+
+#include "kernels/lanes/counters.h"
+#include "kernels/transport/mesh.h"
+
+typedef struct {
+    GLOBAL const float *tables;
+    GLOBAL uint64_t *sums;
+    const tally_params *params;
+    int groups;
+    bool has_overflowed;
+} scoreboard;
+
+/* What a score is filed under. */
+typedef struct {
+    vint zone, state, group, outgoing;
+    vfloat rounding; /* uniform: added before the fraction is dropped, so that nothing is biased */
+} score_keys;
+
+KERNEL_FN bool is_scored(const scoreboard *board, int event)
+{
+    return board->params->scorer_counts[event] > 0;
+}
+
+KERNEL_FN GLOBAL const scorer_record *scorers_of(const scoreboard *board, int event)
+{
+    return (GLOBAL const scorer_record *)(board->tables + board->params->scorers[event]);
+}
+
+KERNEL_FN vint with_filter(GLOBAL const float *tables, int table, vint key, vint bin, vmask *mask)
+{
+    if (!table)
+        return bin;
+    vint offset = gather_word(tables + table, key);
+    *mask &= offset >= 0;
+    return bin + offset;
+}
+
+/* The bin under every filter but the mesh. Clears the lanes that have none. */
+KERNEL_FN vint filtered_bin(GLOBAL const float *tables, GLOBAL const scorer_record *scorer,
+                            const score_keys *keys, vmask *mask)
+{
+    vint bin = with_filter(tables, scorer->by_zone, keys->zone, splat_int(scorer->base), mask);
+    bin = with_filter(tables, scorer->by_group, keys->group, bin, mask);
+    return with_filter(tables, scorer->by_outgoing, keys->outgoing, bin, mask);
+}
+
+KERNEL_FN void score_columns(scoreboard *board, GLOBAL const scorer_record *scorer,
+                             const score_keys *keys, vint bin, vfloat counts, vmask mask)
+{
+    GLOBAL const column_record *columns =
+        (GLOBAL const column_record *)(board->tables + scorer->columns);
+    for (int i = 0; i < scorer->column_count; i++) {
+        vfloat amount = counts;
+        if (columns[i].values) {
+            vint key = columns[i].is_by_outgoing ? keys->state * board->groups + keys->outgoing
+                                                 : keys->state;
+            amount *= gather_float(board->tables + columns[i].values, key);
+        }
+        amount += keys->rounding;
+        board->has_overflowed |= add_counts(board->sums + columns[i].offset, bin, amount,
+                                            mask & (amount >= 1.0f), board->params->is_shared != 0);
+    }
+}
+
+KERNEL_FN void score_point(scoreboard *board, int event, const score_keys *keys, const place *at,
+                           vfloat weight, vmask mask, bool is_precise)
+{
+    GLOBAL const scorer_record *scorers = scorers_of(board, event);
+    for (int i = 0; i < board->params->scorer_counts[event]; i++) {
+        vmask matches = mask;
+        vint bin = filtered_bin(board->tables, &scorers[i], keys, &matches);
+        if (scorers[i].mesh) {
+            GLOBAL const mesh_record *mesh =
+                (GLOBAL const mesh_record *)(board->tables + scorers[i].mesh);
+            vec3 point = from_mesh_origin(mesh, *at, is_precise);
+            vint in_mesh = mesh->is_regular ? regular_bin(mesh, point)
+                                            : irregular_bin(board->tables, mesh, point);
+            matches &= in_mesh >= 0;
+            bin += in_mesh;
+        }
+        score_columns(board, &scorers[i], keys, bin, weight * board->params->scale, matches);
+    }
+}
+
+/* For the events that few models score, to keep their code out of the tracking loop. */
+RARE_FN void score_rare_point(scoreboard *board, int event, score_keys keys, place at,
+                              vfloat weight, vmask mask, bool is_precise)
+{
+    score_point(board, event, &keys, &at, weight, mask, is_precise);
+}
+
+typedef struct {
+    vec3 start, direction; /* from the mesh's origin */
+    vfloat length, counts_per_cm;
+    vint bin;
+} mesh_flight;
+
+KERNEL_FN void score_regular_flight(scoreboard *board, GLOBAL const scorer_record *scorer,
+                                    GLOBAL const mesh_record *mesh, int dimensions,
+                                    const score_keys *keys, const mesh_flight *flight, vmask mask)
+{
+    regular_axis axes[3];
+    for (int axis = 0; axis < dimensions; axis++) {
+        axes[axis] = start_regular_axis(mesh, axis, flight->start, flight->direction);
+        mask &= mask_not(has_left_regular_axis(mesh, axis, &axes[axis]));
+    }
+    vfloat done = splat(0.0f);
+    do {
+        vfloat edges[3];
+        vfloat end = flight->length;
+        vint bin = splat_int(0);
+        for (int axis = 0; axis < dimensions; axis++) {
+            edges[axis] = next_regular_edge(&axes[axis]);
+            end = min_float(end, edges[axis]);
+            bin = with_regular_index(mesh, axis, axes[axis].index, bin);
+        }
+        score_columns(board, scorer, keys, flight->bin + bin, (end - done) * flight->counts_per_cm,
+                      mask & (bin >= 0));
+        done = end;
+        mask &= end < flight->length;
+        for (int axis = 0; axis < dimensions; axis++) {
+            vfloat step = with_sign_of(splat(1.0f), axes[axis].cm_per_bin);
+            axes[axis].index += float_if(mask & (edges[axis] <= end), step);
+            mask &= mask_not(has_left_regular_axis(mesh, axis, &axes[axis]));
+        }
+    } while (any_lane(mask));
+}
+
+/* Looks just past each edge for the next one, and files each piece under its middle. */
+RARE_FN void score_irregular_flight(scoreboard *board, GLOBAL const scorer_record *scorer,
+                                    GLOBAL const mesh_record *mesh, score_keys keys,
+                                    mesh_flight flight, vmask mask)
+{
+    vfloat done = splat(0.0f);
+    while (any_lane(mask)) {
+        vfloat probe = done + max_float(splat(mesh->shortest_step), done * 0x1p-20f);
+        vec3 point = along(flight.start, flight.direction, probe);
+        vfloat end = probe + irregular_step(board->tables, mesh, point, flight.direction);
+        end = min_float(end, flight.length);
+        vec3 middle = along(flight.start, flight.direction, 0.5f * (done + end));
+        vint bin = irregular_bin(board->tables, mesh, middle);
+        score_columns(board, scorer, &keys, flight.bin + bin, (end - done) * flight.counts_per_cm,
+                      mask & (bin >= 0));
+        done = end;
+        mask &= end < flight.length;
+    }
+}
+
+KERNEL_FN void score_flight(scoreboard *board, const score_keys *keys, const place *start,
+                            vec3 direction, vfloat length, vfloat weight, vmask mask,
+                            bool is_precise)
+{
+    GLOBAL const scorer_record *scorers = scorers_of(board, EVENT_FLIGHT);
+    for (int i = 0; i < board->params->scorer_counts[EVENT_FLIGHT]; i++) {
+        vmask matches = mask;
+        vint bin = filtered_bin(board->tables, &scorers[i], keys, &matches);
+        vfloat counts_per_cm = weight * board->params->scale;
+        if (!scorers[i].mesh) {
+            score_columns(board, &scorers[i], keys, bin, length * counts_per_cm, matches);
+            continue;
+        }
+        GLOBAL const mesh_record *mesh =
+            (GLOBAL const mesh_record *)(board->tables + scorers[i].mesh);
+        mesh_flight flight = {from_mesh_origin(mesh, *start, is_precise), direction, length,
+                              counts_per_cm, bin};
+        if (!mesh->is_regular)
+            score_irregular_flight(board, &scorers[i], mesh, *keys, flight, matches);
+        else if (mesh->dimensions == 3)
+            score_regular_flight(board, &scorers[i], mesh, 3, keys, &flight, matches);
+        else
+            score_regular_flight(board, &scorers[i], mesh, 2, keys, &flight, matches);
+    }
+}
+
+#endif

@@ -1,0 +1,252 @@
+/* One step of each history, by delta tracking or from surface to surface. Every step draws its own
+ * flight, which is fair wherever the last one stopped, since the exponential has no memory. */
+#ifndef MOTE_KERNELS_TRANSPORT_TRACKING_H
+#define MOTE_KERNELS_TRANSPORT_TRACKING_H
+
+#include "kernels/transport/boundary.h"
+#include "kernels/transport/collision.h"
+
+#define FOR_PACKS(pack) for (int pack = 0; pack < PACKS; pack++) // NOLINT: declares its argument
+
+/* Uniforms of 23 bits sample the exponential's far tail coarsely, so longer flights take steps. */
+#define MAX_OPTICAL_PATH 8.0f
+
+/* Rounding leaves slivers between cells that touch. A particle gets this many nudges to cross. */
+#define MAX_NUDGES 4
+
+typedef struct {
+    random_words words;
+    vfloat optical_path;
+    vfloat length;
+    vmask collides; /* at its end */
+    vint marker;    /* at its end, or 0 */
+} flight_plan;
+
+KERNEL_FN vmask is_alive(const particles *pack)
+{
+    return pack->fate == FATE_ALIVE;
+}
+
+KERNEL_FN void draw_flight(const wave *run, particles *pack, flight_plan *flight)
+{
+    pack->step += int_if(is_alive(pack), splat_int(1));
+    flight->words = draw(&run->params->stream, DRAW_STEP, pack->history, pack->step);
+    vfloat optical_path = -log_float(uniform(flight->words.a));
+    flight->collides = is_alive(pack) & (optical_path < MAX_OPTICAL_PATH);
+    flight->optical_path = min_float(optical_path, splat(MAX_OPTICAL_PATH));
+}
+
+KERNEL_FN score_keys keys_of(const particles *pack, vint zone, const flight_plan *flight)
+{
+    /* The azimuth's word can serve twice: no score of this step depends on it. */
+    return (score_keys){zone, pack->state, pack->group, splat_int(0), uniform(flight->words.d)};
+}
+
+/* Four bands, and four times as far at each further try. */
+KERNEL_FN vfloat nudge(const wave *run, const particles *pack)
+{
+    vfloat growth = float_from_bits((127 + 2 * pack->gaps) << 23);
+    return coarse_band(&run->params->geometry, rounded(pack->at)) * growth;
+}
+
+KERNEL_FN void count_gaps(particles *pack, vmask is_in_gap)
+{
+    pack->gaps = int_if(is_in_gap, pack->gaps + 1);
+    end_histories(pack, pack->gaps > MAX_NUDGES, FATE_LOST);
+}
+
+KERNEL_FN void cross_marker(wave *run, particles *pack, const flight_plan *flight, bool is_precise)
+{
+    vint record = gather_word(run->tables + 2, flight->marker);
+    vrow crossing = gather_row(run->tables, record);
+    vint kind = bits_of(crossing.x);
+    score_keys keys = keys_of(pack, bits_of(crossing.z), flight);
+    score_if_asked(run, EVENT_CROSSING, &keys, pack, pack->weight, keys.zone != 0, is_precise);
+    end_histories(pack, kind == CROSS_VACUUM, FATE_LEAKED);
+
+    vmask returns = kind > CROSS_VACUUM;
+    ray path = make_ray(&run->params->geometry, pack->at, pack->direction, is_precise);
+    return_from_boundary(run->tables, flight->marker, record, crossing, flight->words.c,
+                         flight->words.d, returns, &path, is_precise);
+    pack->at = path.at;
+    pack->direction = path.direction;
+    pack->weight = select_float(returns, pack->weight * crossing.y, pack->weight);
+    /* An albedo wears weights down without end. */
+    end_histories(pack, returns & (pack->weight < 1e-20f), FATE_ENDED);
+}
+
+KERNEL_FN void fly(wave *run, particles *pack, const flight_plan *flight, const score_keys *keys,
+                   bool is_precise)
+{
+    vmask mask = is_alive(pack);
+    score_flight(&run->board, keys, &pack->at, pack->direction, flight->length, pack->weight, mask,
+                 is_precise);
+    pack->at = moved(pack->at, pack->direction, float_if(mask, flight->length), is_precise);
+    if (any_lane(flight->marker != 0))
+        cross_marker(run, pack, flight, is_precise);
+}
+
+/* ---- Delta tracking: fly as if the medium were the densest, then look where that was ---- */
+
+KERNEL_FN void plan_delta_flight(const wave *run, const particles *pack, vfloat shortest_path,
+                                 flight_plan *flight)
+{
+    vmask mask = is_alive(pack);
+    vfloat length = flight->optical_path * shortest_path;
+    vmask is_in_gap = mask & (pack->gaps > 0);
+    if (any_lane(is_in_gap)) {
+        length = select_float(is_in_gap, nudge(run, pack), length);
+        flight->collides |= is_in_gap;
+    }
+    ray path = make_ray(&run->params->geometry, pack->at, pack->direction, false);
+    marker_ahead marker = no_marker();
+    approach_hull(run->tables, &run->params->geometry, &path, length, mask, &marker, false);
+    vmask crosses = marker.distance <= length;
+    flight->marker = int_if(crosses, marker.node);
+    flight->length = min_float(length, marker.distance);
+    flight->collides &= mask_not(crosses);
+}
+
+/* Woodcock: a collision sampled from the majorant is real with probability total / majorant. */
+KERNEL_FN vmask is_real_collision(vfloat total, vfloat shortest_path, vuint word)
+{
+    return uniform(word) < total * shortest_path;
+}
+
+KERNEL_FN void step_by_delta(wave *run, particles *packs)
+{
+    const geometry_params *geometry = &run->params->geometry;
+    flight_plan flights[PACKS];
+    geometry_walk walks[PACKS];
+    vfloat shortest_paths[PACKS];
+    FOR_PACKS (i) {
+        shortest_paths[i] =
+            gather_float(run->tables + run->params->physics.majorants, packs[i].group);
+        draw_flight(run, &packs[i], &flights[i]);
+    }
+    FOR_PACKS (i) {
+        if (any_lane(is_alive(&packs[i]))) {
+            plan_delta_flight(run, &packs[i], shortest_paths[i], &flights[i]);
+            score_keys keys = keys_of(&packs[i], splat_int(0), &flights[i]);
+            fly(run, &packs[i], &flights[i], &keys, false);
+        }
+        ray path = {packs[i].at, packs[i].direction, splat(0.0f)};
+        walks[i] = start_walk(geometry, path, flights[i].collides);
+    }
+    finish_walks(run->tables, walks, PACKS, (walk_mode){false, false});
+    FOR_PACKS (i) {
+        particles *pack = &packs[i];
+        vmask mask = flights[i].collides;
+        vint zone = zone_reached(&walks[i]);
+        count_gaps(pack, mask & (zone == ZONE_GAP));
+        if (!any_lane(mask))
+            continue;
+        reaction_rates rates = enter_zone(run, pack, zone);
+        score_keys keys = keys_of(pack, zone, &flights[i]);
+        score_point(&run->board, EVENT_TENTATIVE, &keys, &pack->at,
+                    pack->weight * shortest_paths[i], mask, false);
+        mask &= is_real_collision(rates.total, shortest_paths[i], spare_word(flights[i].words));
+        collide(run, pack, &rates, keys, &flights[i].words, mask, false);
+    }
+}
+
+/* ---- Surface tracking: look first, then fly no further than the answer holds ---- */
+
+KERNEL_FN void plan_surface_flight(const wave *run, particles *pack, const geometry_walk *walk,
+                                   const reaction_rates *rates, flight_plan *flight,
+                                   bool is_precise)
+{
+    ray path = make_ray(&run->params->geometry, pack->at, pack->direction, is_precise);
+    vfloat to_collision = min_float(flight->optical_path * rates->mean_free_path, splat(FAR));
+    vfloat to_surface = max_float(walk->distance, path.band);
+    if (any_lane(pack->gaps > 0))
+        to_surface = select_float(pack->gaps > 0, nudge(run, pack), to_surface);
+
+    marker_ahead marker = walk->marker;
+    approach_hull(run->tables, &run->params->geometry, &path, min_float(to_collision, to_surface),
+                  is_alive(pack), &marker, is_precise);
+    vmask crosses = marker.band_distance <= to_surface;
+    to_surface = select_float(crosses, marker.distance, to_surface);
+    /* Nothing ahead and nothing to hit: the geometry has no boundary on this side. */
+    end_histories(pack, is_alive(pack) & (min_float(to_collision, to_surface) >= FAR), FATE_LOST);
+    if (is_precise) {
+        /* A distance has one float's digits. Stop short, and measure the rest from near by. */
+        vmask is_long = to_surface * BAND_FRACTION > 2.0f * path.band;
+        to_surface = select_float(is_long, to_surface * (1.0f - 0x1p-11f), to_surface);
+        crosses &= mask_not(is_long);
+    }
+    vmask is_stopped = to_surface <= to_collision;
+    flight->length = min_float(to_collision, to_surface);
+    flight->marker = int_if(is_alive(pack) & crosses & is_stopped, marker.node);
+    flight->collides &= is_alive(pack) & mask_not(is_stopped);
+}
+
+KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
+{
+    const geometry_params *geometry = &run->params->geometry;
+    flight_plan flights[PACKS];
+    geometry_walk walks[PACKS];
+    FOR_PACKS (i) {
+        draw_flight(run, &packs[i], &flights[i]);
+        ray path = make_ray(geometry, packs[i].at, packs[i].direction, is_precise);
+        walks[i] = start_walk(geometry, path, is_alive(&packs[i]));
+    }
+    finish_walks(run->tables, walks, PACKS, (walk_mode){true, is_precise});
+    FOR_PACKS (i) {
+        particles *pack = &packs[i];
+        flight_plan *flight = &flights[i];
+        if (!any_lane(is_alive(pack)))
+            continue;
+        vint zone = zone_reached(&walks[i]);
+        count_gaps(pack, is_alive(pack) & (zone == ZONE_GAP));
+        reaction_rates rates = enter_zone(run, pack, zone);
+        plan_surface_flight(run, pack, &walks[i], &rates, flight, is_precise);
+        pack->k_track_length +=
+            float_if(is_alive(pack), pack->weight * flight->length * rates.nu_fission);
+        score_keys keys = keys_of(pack, zone, flight);
+        fly(run, pack, flight, &keys, is_precise);
+        if (any_lane(flight->collides))
+            collide(run, pack, &rates, keys, &flight->words, flight->collides, is_precise);
+    }
+}
+
+/* ---- A launch ---- */
+
+KERNEL_FN void report_progress(const wave *run, const worker_pool *pool)
+{
+    if (run->finished)
+        fetch_add(&run->status->finished, run->finished);
+    if (run->board.has_overflowed)
+        raise_flags(&run->status->faults, FAULT_OVERFLOW);
+    FOR_PACKS (i) {
+        const particles *pack = &pool->packs[i];
+        FOR_SET_LANES (lane, is_alive(pack) & (pack->step >= run->params->max_history_steps)) {
+            raise_flags(&run->status->faults, FAULT_ENDLESS);
+            record_site(&run->outcomes[LANE(pack->history, lane)].site, pack, lane);
+            run->outcomes[LANE(pack->history, lane)].fate = FATE_ALIVE;
+        }
+    }
+}
+
+/* Advances a worker's histories by a bounded number of steps. */
+KERNEL_FN void track(wave *run, GLOBAL worker_pool *saved, bool uses_delta, bool is_precise)
+{
+    worker_pool pool = *saved;
+    for (int step = 0; step < run->params->steps; step++) {
+        bool is_busy = false;
+        FOR_PACKS (i) {
+            replace_finished(run, &pool, &pool.packs[i], is_precise);
+            is_busy |= any_lane(pool.packs[i].fate != FATE_UNBORN);
+        }
+        if (!is_busy)
+            break;
+        if (uses_delta)
+            step_by_delta(run, pool.packs);
+        else
+            step_by_surfaces(run, pool.packs, is_precise);
+    }
+    report_progress(run, &pool);
+    *saved = pool;
+}
+
+#endif
