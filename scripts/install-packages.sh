@@ -13,6 +13,7 @@ packages=(
 )
 if [[ ${1:-} == tests ]]; then
     packages+=(pocl-opencl-icd clang-format clang-tidy shellcheck git python3-venv python3-pytest)
+    packages+=(python3-h5py)
 fi
 
 if ! command -v apt-get >/dev/null; then

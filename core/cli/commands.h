@@ -1,5 +1,6 @@
 /* Every command, in the order that help lists them: COMMAND(x) stands for x_command. */
 /* transport */
+COMMAND(transport)
 
 /* piv */
 COMMAND(piv)

@@ -27,9 +27,10 @@ typedef struct mote_transport_settings {
     int64_t inactive;           /* -1 keeps the model's */
     int64_t seed;               /* 0 keeps the model's */
     char cross_sections[MOTE_TEXT_SIZE];
-    double power; /* W; 0 leaves results per source neutron */
-    int64_t mesh; /* id of the mesh that a one-grid file holds; 0 for the first that fits */
-    int tracking; /* a mote_tracking */
+    double power;   /* W; 0 leaves results per source neutron */
+    int64_t mesh;   /* id of the mesh that a one-grid file holds; 0 for the first that fits */
+    bool flux_mesh; /* give a model with no mesh tally one for the flux */
+    int tracking;   /* a mote_tracking */
     /* A file, or a folder in which the file is named after the model. Empty for no checkpoints. A
      * run continues from the checkpoint that it finds there, unless `fresh` is set. */
     char checkpoint[MOTE_TEXT_SIZE];
@@ -93,8 +94,8 @@ MOTE_API mote_transport_summary mote_transport_summarize(mote_transport *run);
 
 /* The results as of the last whole batch; zeros before the first active one. First comes a grid for
  * each mesh with the arrays of all its tallies, then a table for each other tally, then the table
- * "batches". There is always a grid: a model with no mesh tally gets a flux mesh. The datasets
- * belong to the run and last until it is next asked for results, written or closed. */
+ * "batches". The datasets belong to the run. They last until it is closed, or is asked for
+ * results or written after it has advanced or been reset. */
 MOTE_API mote_status mote_transport_results(mote_transport *run,
                                             const mote_dataset *const **datasets, int *count,
                                             mote_error *error);
@@ -107,8 +108,9 @@ MOTE_API mote_status mote_transport_check_output(mote_transport *run, const char
  * the model turns that off; `.vtm` holds every dataset; the other formats hold one. */
 MOTE_API mote_status mote_transport_write(mote_transport *run, const char *path, mote_error *error);
 
-/* Whether the file at `path` would hold the dataset at `index` of the results. */
-MOTE_API bool mote_transport_output_holds(mote_transport *run, const char *path, int index);
+/* The one dataset that a file of that name holds: a grid of the format's kind or a table, of the
+ * model's own tallies if any fits. NULL for a `.vtm` or `.h5`, and if none fits. */
+MOTE_API const mote_dataset *mote_transport_output_dataset(mote_transport *run, const char *path);
 
 /* The checkpoint's file, or NULL if the settings ask for none. */
 MOTE_API const char *mote_transport_checkpoint_path(const mote_transport *run);

@@ -1,11 +1,10 @@
 /* Finds a model's files, and reads its parts in the order in which they refer to each other. */
 #include "core/io/openmc/read_model.h"
 
-#include "core/base/float_mode.h"
+#include "core/base/plain_mode.h"
 #include "core/io/openmc/mgxs.h"
 #include "core/io/openmc/xml.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -163,16 +162,10 @@ static mote_status read_parts(const char *path, const mote_transport_settings *s
     *model = (transport_model){0};
     mote_error unwanted;
     reader in = {.model = model, .error = error ? error : &unwanted};
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
-    locale_t host = uselocale(plain);
-    fenv_t host_mode = float_mode_reset();
+    host_mode host = plain_mode_enter();
     mote_status status =
         is_geometry_alone ? read_geometry_alone(&in, path) : read_everything(&in, path, settings);
-    float_mode_restore(&host_mode);
-    uselocale(host);
-    freelocale(plain);
+    plain_mode_leave(&host);
     mgxs_close(&in);
     for (int i = 0; i < in.document_count; i++)
         xmlFreeDoc(in.documents[i]);

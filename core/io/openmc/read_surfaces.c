@@ -1,5 +1,5 @@
-#include "core/io/openmc/names.h"
 #include "core/io/openmc/xml.h"
+#include "core/transport/names.h"
 
 #include <strings.h>
 

@@ -1,6 +1,6 @@
 #include "core/io/openmc/mgxs.h"
-#include "core/io/openmc/names.h"
 #include "core/io/openmc/xml.h"
+#include "core/transport/names.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
 /* OpenMC's words for the model's enumerations, for reading its files and writing them. */
-#ifndef MOTE_IO_OPENMC_NAMES_H
-#define MOTE_IO_OPENMC_NAMES_H
+#ifndef MOTE_TRANSPORT_NAMES_H
+#define MOTE_TRANSPORT_NAMES_H
 
 #include "core/transport/model.h"
 

@@ -1,4 +1,4 @@
-#include "core/io/openmc/names.h"
+#include "core/transport/names.h"
 
 const surface_type surface_types[SURFACE_TYPE_COUNT] = {
     {"x-plane", SURFACE_PLANE, 0, 1, {3}},

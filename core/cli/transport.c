@@ -1,0 +1,237 @@
+#include "mote/transport.h"
+#include "core/cli/cli.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The files to write: those of -o, or a statepoint and a .vtm named by the number of batches. */
+typedef struct {
+    const char **paths; /* ends with NULL */
+    const char *defaults[3];
+    char names[2][64];
+} output_list;
+
+static void list_outputs(const cli_call *call, const mote_transport *run, output_list *list)
+{
+    int batches = mote_transport_get_progress(run).batches;
+    *list = (output_list){.paths = call->output_count ? call->outputs : list->defaults,
+                          .defaults = {list->names[0], list->names[1], NULL}};
+    (void)snprintf(list->names[0], sizeof list->names[0], "statepoint.%d.h5", batches);
+    (void)snprintf(list->names[1], sizeof list->names[1], "tallies.%d.vtm", batches);
+}
+
+static mote_status check_outputs(const cli_call *call, mote_transport *run, mote_error *error)
+{
+    output_list list;
+    list_outputs(call, run, &list);
+    mote_status status = MOTE_OK;
+    for (const char **path = list.paths; *path && status == MOTE_OK; path++)
+        status = mote_transport_check_output(run, *path, error);
+    return status;
+}
+
+static void note_written(const cli_call *call, mote_transport *run, const char *path)
+{
+    const mote_dataset *held = mote_transport_output_dataset(run, path);
+    const mote_dataset *const *datasets = NULL;
+    int count = 0;
+    if (!held || mote_transport_results(run, &datasets, &count, NULL) != MOTE_OK) {
+        cli_note(call, "Wrote %s", path);
+        return;
+    }
+    char others[512] = "";
+    /* The last dataset is the table of batches, which is no tally. */
+    for (int i = 0; i < count - 1; i++) {
+        size_t used = strlen(others);
+        if (datasets[i] != held)
+            (void)snprintf(others + used, sizeof others - used, "%s%s", used ? ", " : "",
+                           datasets[i]->name);
+    }
+    if (others[0])
+        cli_note(call, "Wrote %s to %s; left out, but a .vtm holds them all: %s", held->name, path,
+                 others);
+    else
+        cli_note(call, "Wrote %s to %s", held->name, path);
+}
+
+static mote_status write_outputs(const cli_call *call, mote_transport *run, mote_error *error)
+{
+    output_list list;
+    list_outputs(call, run, &list);
+    for (const char **path = list.paths; *path; path++) {
+        mote_status status = mote_transport_write(run, *path, error);
+        if (status != MOTE_OK)
+            return status;
+        note_written(call, run, *path);
+    }
+    return MOTE_OK;
+}
+
+/* ---- Running ---- */
+
+static void show_progress(const cli_call *call, mote_transport *run)
+{
+    mote_transport_progress progress = mote_transport_get_progress(run);
+    /* The time left follows from the work that this process has to do. */
+    double resumed = (double)progress.resumed_batches / progress.batches;
+    double fraction = progress.is_finished ? 1 : (progress.fraction - resumed) / (1 - resumed);
+    cli_progress(call, fraction, "Batch %d of %d%s", progress.batches_done + !progress.is_finished,
+                 progress.batches, progress.batches_done < progress.inactive ? " (inactive)" : "");
+}
+
+/* Says so if the run's batches could be kept for the next start. */
+static void keep_batches(mote_transport *run)
+{
+    int done = mote_transport_get_progress(run).batches_done;
+    mote_error fault;
+    if (done == 0)
+        return;
+    if (mote_transport_save_checkpoint(run, &fault) == MOTE_OK)
+        cli_warn("%d batches are kept in %s; the same command continues from there", done,
+                 mote_transport_checkpoint_path(run));
+    else
+        cli_warn("%s", fault.message);
+}
+
+static mote_status run_batches(const cli_call *call, mote_transport *run, mote_error *error)
+{
+    int resumed = mote_transport_get_progress(run).resumed_batches;
+    if (resumed)
+        cli_note(call, "Continuing after batch %d, from %s", resumed,
+                 mote_transport_checkpoint_path(run));
+    show_progress(call, run);
+    while (!mote_transport_get_progress(run).is_finished) {
+        if (cli_interrupted()) {
+            keep_batches(run);
+            return cli_fail(error, MOTE_CANCELLED, "interrupted");
+        }
+        mote_status status = mote_transport_advance(run, error);
+        if (status != MOTE_OK)
+            return status;
+        show_progress(call, run);
+    }
+    return MOTE_OK;
+}
+
+/* ---- Reporting ---- */
+
+static json_t *estimate_as_json(mote_estimate estimate)
+{
+    return json_pack("{so so}", "mean", cli_json_number(estimate.mean), "std_dev",
+                     cli_json_number(estimate.std_dev));
+}
+
+static json_t *summary_as_json(const mote_transport_summary *summary,
+                               const mote_transport_progress *progress)
+{
+    json_t *warnings = json_array();
+    for (int i = 0; i < summary->warning_count; i++)
+        json_array_append_new(warnings, json_string(summary->warnings[i]));
+    return json_pack(
+        "{so so sI sI sI si si ss ss s{sf sf sf} so}", "k",
+        summary->is_eigenvalue ? estimate_as_json(summary->k) : json_null(), "leakage",
+        estimate_as_json(summary->leakage), "histories", (json_int_t)summary->histories,
+        "active_histories", (json_int_t)summary->active_histories, "lost_particles",
+        (json_int_t)summary->lost_particles, "batches", progress->batches_done, "resumed_batches",
+        progress->resumed_batches, "device", summary->device, "tracking", summary->tracking,
+        "seconds", "setup", summary->setup_seconds, "inactive", summary->inactive_seconds, "active",
+        summary->active_seconds, "warnings", warnings);
+}
+
+static void print_estimate(const char *name, mote_estimate estimate)
+{
+    if (isfinite(estimate.std_dev))
+        printf("%-8s %.5f +/- %.5f\n", name, estimate.mean, estimate.std_dev);
+    else
+        printf("%-8s %.5f (one batch gives no uncertainty)\n", name, estimate.mean);
+}
+
+static mote_status report(const cli_call *call, mote_transport *run, mote_error *error)
+{
+    mote_transport_summary summary = mote_transport_summarize(run);
+    mote_transport_progress progress = mote_transport_get_progress(run);
+    double seconds = summary.inactive_seconds + summary.active_seconds;
+    double followed = (double)summary.histories *
+                      (progress.batches_done - progress.resumed_batches) / progress.batches_done;
+    if (followed > 0)
+        cli_note(call, "Followed %.0f histories in %.2f s (%.0f a second) by %s tracking on %s",
+                 followed, seconds, followed / seconds, summary.tracking, summary.device);
+    for (int i = 0; i < summary.warning_count; i++)
+        cli_warn("%s", summary.warnings[i]);
+    if (call->json)
+        return cli_print_json(summary_as_json(&summary, &progress), error);
+    if (summary.is_eigenvalue)
+        print_estimate("k", summary.k);
+    print_estimate("leakage", summary.leakage);
+    return MOTE_OK;
+}
+
+static mote_status solve(const cli_call *call, mote_transport *run, bool keeps_checkpoint,
+                         mote_error *error)
+{
+    mote_status status = check_outputs(call, run, error);
+    if (status == MOTE_OK)
+        status = run_batches(call, run, error);
+    if (status != MOTE_OK)
+        return status;
+    (void)cli_interrupted();
+    status = write_outputs(call, run, error);
+    if (status != MOTE_OK) {
+        keep_batches(run);
+        return status;
+    }
+    if (keeps_checkpoint)
+        status = mote_transport_save_checkpoint(run, error);
+    else if (mote_transport_checkpoint_path(run))
+        (void)unlink(mote_transport_checkpoint_path(run));
+    return status == MOTE_OK ? report(call, run, error) : status;
+}
+
+/* Unless the user names a place, checkpoints lie beside the first output until the run is done. */
+static void place_checkpoint(const cli_call *call, mote_transport_settings *settings)
+{
+    const char *output = call->output_count ? call->outputs[0] : "";
+    const char *slash = strrchr(output, '/');
+    (void)snprintf(settings->checkpoint, sizeof settings->checkpoint, "%.*s",
+                   slash ? (int)(slash + 1 - output) : 1, slash ? output : ".");
+    /* Then the output cannot be written either, and its own check says so. */
+    if (access(settings->checkpoint, W_OK | X_OK) != 0)
+        settings->checkpoint[0] = '\0';
+}
+
+static mote_status run_command(cli_call *call, mote_error *error)
+{
+    mote_transport_settings settings = mote_transport_default_settings();
+    mote_device_settings device = {0};
+    cli_parse(call, (const cli_settings[]){{mote_transport_setting_table(), &settings},
+                                           {mote_device_setting_table(), &device},
+                                           {NULL, NULL}});
+    bool keeps_checkpoint = settings.checkpoint[0] != '\0';
+    if (!keeps_checkpoint)
+        place_checkpoint(call, &settings);
+    mote_transport *run = NULL;
+    mote_status status = mote_transport_open(call->operands[0], &settings, &device, &run, error);
+    if (status == MOTE_OK)
+        status = solve(call, run, keeps_checkpoint, error);
+    mote_transport_close(run);
+    return status;
+}
+
+const cli_command transport_command = {
+    .name = "transport",
+    .operands = "MODEL",
+    .summary = "Run an OpenMC model",
+    .description =
+        "Runs a multigroup OpenMC model. MODEL is its model.xml, any one of its separate XML "
+        "files, "
+        "or their folder.\n\n"
+        "A run keeps a checkpoint beside its first output, every minute and on Ctrl-C. The same "
+        "command continues from it, and removes it at the end. One that --checkpoint names is "
+        "kept, "
+        "so that a later run can add batches.",
+    .output_help = "Write .h5 (an OpenMC statepoint), .vtm (every mesh and table), .vti, .vtr or "
+                   ".vts (one mesh), .vtt (one table) or .csv; by default statepoint.N.h5 and "
+                   "tallies.N.vtm",
+    .run = run_command};

@@ -1,0 +1,250 @@
+/* Where a transport run meets files: its model, its checkpoints and its outputs. */
+#include "core/base/plain_mode.h"
+#include "core/io/checkpoint.h"
+#include "core/io/openmc/read_model.h"
+#include "core/io/openmc/write_results.h"
+#include "core/io/write_staged.h"
+#include "mote/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* ---- Opening ---- */
+
+static mote_status check_settings(const mote_transport_settings *settings, mote_error *error)
+{
+    for (const mote_setting *setting = mote_transport_setting_table(); setting->name; setting++) {
+        const void *field = (const char *)settings + setting->offset;
+        if (setting->type != MOTE_SETTING_INTEGER && setting->type != MOTE_SETTING_REAL)
+            continue;
+        double value = setting->type == MOTE_SETTING_REAL ? *(const double *)field
+                                                          : (double)*(const int64_t *)field;
+        if (!(value >= setting->minimum && value <= setting->maximum))
+            return MOTE_FAIL(error, MOTE_BAD_SETTING, "%s must be from %g to %g", setting->name,
+                             setting->minimum, setting->maximum);
+    }
+    if (settings->tracking < MOTE_TRACKING_AUTO || settings->tracking > MOTE_TRACKING_SURFACE)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "tracking must be auto, delta or surface");
+    return MOTE_OK;
+}
+
+static mote_status check_writable(const char *path, mote_error *error)
+{
+    staged_file trial;
+    MOTE_TRY(staged_open(&trial, path, error));
+    (void)staged_finish(&trial, MOTE_CANCELLED, NULL);
+    return MOTE_OK;
+}
+
+/* Names the checkpoint, and continues from it if it is there. */
+static mote_status take_up_checkpoint(mote_transport *run, mote_error *error)
+{
+    const char *path = run->settings.checkpoint;
+    struct stat facts;
+    bool is_in_folder = stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+    if (is_in_folder)
+        path = arena_format(&run->model.memory, "%s%smote-%016llx.checkpoint", path,
+                            path[strlen(path) - 1] == '/' ? "" : "/",
+                            (unsigned long long)checkpoint_identity(run));
+    if (!path)
+        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
+    run->checkpoint_path = path;
+    MOTE_TRY(check_writable(path, error));
+    if (stat(path, &facts) != 0)
+        return MOTE_OK;
+    if (!is_in_folder)
+        MOTE_TRY(checkpoint_recognize(path, error));
+    if (run->settings.fresh)
+        return MOTE_OK;
+    mote_status status = checkpoint_read(path, run, error);
+    if (status != MOTE_OK)
+        return MOTE_FAIL(error, status, "%s (--fresh starts again and replaces it)",
+                         error ? error->message : "");
+    run->resumed_batches = run->record->batches_done;
+    run_plan(run);
+    return MOTE_OK;
+}
+
+static mote_status prepare(mote_transport *run, const char *path,
+                           const mote_device_settings *device_settings, mote_error *error)
+{
+    double start = run_clock();
+    MOTE_TRY(check_settings(&run->settings, error));
+    MOTE_TRY(read_model(path, &run->settings, &run->model, error));
+    MOTE_TRY(run_start(run, device_settings ? device_settings : &(mote_device_settings){0}, error));
+    if (run->settings.checkpoint[0])
+        MOTE_TRY(take_up_checkpoint(run, error));
+    run->setup_seconds = run_clock() - start;
+    run->checkpoint_due = run_clock() + run->settings.checkpoint_interval;
+    return MOTE_OK;
+}
+
+mote_status mote_transport_open(const char *path, const mote_transport_settings *settings,
+                                const mote_device_settings *device_settings, mote_transport **run,
+                                mote_error *error)
+{
+    *run = calloc(1, sizeof **run);
+    if (!*run)
+        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
+    (*run)->settings = settings ? *settings : mote_transport_default_settings();
+    host_mode host = plain_mode_enter();
+    mote_status status = prepare(*run, path, device_settings, error);
+    plain_mode_leave(&host);
+    if (status != MOTE_OK) {
+        mote_transport_close(*run);
+        *run = NULL;
+    }
+    return status;
+}
+
+void mote_transport_close(mote_transport *run)
+{
+    if (run)
+        run_free(run);
+    free(run);
+}
+
+/* ---- Advancing ---- */
+
+const char *mote_transport_checkpoint_path(const mote_transport *run)
+{
+    return run->checkpoint_path;
+}
+
+mote_status mote_transport_save_checkpoint(mote_transport *run, mote_error *error)
+{
+    if (!run->checkpoint_path)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "the settings name no checkpoint");
+    mote_status status = checkpoint_write(run->checkpoint_path, run, error);
+    run->checkpoint_due = run_clock() + run->settings.checkpoint_interval;
+    return status;
+}
+
+mote_status mote_transport_advance(mote_transport *run, mote_error *error)
+{
+    int done = run->record->batches_done;
+    host_mode host = plain_mode_enter();
+    mote_status status = run_step(run, error);
+    plain_mode_leave(&host);
+    bool is_due = status == MOTE_OK && run->checkpoint_path && run->record->batches_done > done &&
+                  run_clock() >= run->checkpoint_due;
+    /* A checkpoint that fails is a warning: to stop would lose what it was meant to keep. */
+    if (is_due && mote_transport_save_checkpoint(run, &run->checkpoint_fault) == MOTE_OK)
+        run->checkpoint_fault.message[0] = '\0';
+    return status;
+}
+
+/* ---- Outputs ---- */
+
+static bool fits(const mote_transport *run, int index, mote_format format)
+{
+    mote_dataset_kind kind = run->datasets[index]->kind;
+    int mesh = run->dataset_meshes[index];
+    if (format != MOTE_FORMAT_CSV && format != mote_format_of_kind(kind))
+        return false;
+    if (run->settings.mesh > 0 && format != MOTE_FORMAT_VTT)
+        return mesh != NONE && run->model.meshes[mesh].id == run->settings.mesh;
+    /* The added flux mesh gives way to the model's own tables. */
+    return format != MOTE_FORMAT_CSV || index > 0 || run->flux_tally == NONE ||
+           run->own_tally_count == 0;
+}
+
+static mote_status report_misfit(const mote_transport *run, const char *path, mote_error *error)
+{
+    static const char *const kinds[] = {[MESH_REGULAR] = "regular; write .vti",
+                                        [MESH_RECTILINEAR] = "rectilinear; write .vtr",
+                                        [MESH_CYLINDRICAL] = "cylindrical; write .vts",
+                                        [MESH_SPHERICAL] = "spherical; write .vts"};
+    int64_t wanted = run->settings.mesh;
+    for (int i = 0; run->dataset_meshes[i] != NONE; i++) {
+        const model_mesh *mesh = &run->model.meshes[run->dataset_meshes[i]];
+        if (wanted == 0 || mesh->id == wanted)
+            return MOTE_FAIL(error, MOTE_BAD_SETTING, "%s cannot hold %s, which is %s or .vtm",
+                             path, run->datasets[i]->name, kinds[mesh->kind]);
+    }
+    if (wanted)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "%s has no tally on mesh %lld", run->model.path,
+                         (long long)wanted);
+    return MOTE_FAIL(error, MOTE_BAD_SETTING, "%s has no mesh tally to write to %s",
+                     run->model.path, path);
+}
+
+static mote_status choose_dataset(mote_transport *run, const char *path,
+                                  const mote_dataset **dataset, mote_error *error)
+{
+    const mote_dataset *const *datasets = NULL;
+    int count = 0;
+    MOTE_TRY(mote_transport_results(run, &datasets, &count, error));
+    for (int i = 0; i < count; i++)
+        if (fits(run, i, mote_format_of_path(path))) {
+            *dataset = datasets[i];
+            return MOTE_OK;
+        }
+    return report_misfit(run, path, error);
+}
+
+const mote_dataset *mote_transport_output_dataset(mote_transport *run, const char *path)
+{
+    const mote_dataset *dataset = NULL;
+    if (!(mote_format_of_path(path) & (MOTE_FORMAT_H5 | MOTE_FORMAT_VTM)))
+        (void)choose_dataset(run, path, &dataset, NULL);
+    return dataset;
+}
+
+static void name_summary(const char *statepoint, char *path, size_t size)
+{
+    const char *slash = strrchr(statepoint, '/');
+    (void)snprintf(path, size, "%.*ssummary.h5", slash ? (int)(slash + 1 - statepoint) : 0,
+                   statepoint);
+}
+
+mote_status mote_transport_check_output(mote_transport *run, const char *path, mote_error *error)
+{
+    const transport_model *model = &run->model;
+    const unsigned formats = MOTE_FORMAT_VTI | MOTE_FORMAT_VTR | MOTE_FORMAT_VTS | MOTE_FORMAT_VTT |
+                             MOTE_FORMAT_VTM | MOTE_FORMAT_CSV | MOTE_FORMAT_H5;
+    MOTE_TRY(mote_output_check(path, formats, model->inputs, (size_t)model->input_count, error));
+    if (run->checkpoint_path && strcmp(path, run->checkpoint_path) == 0)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "%s cannot be an output and the checkpoint",
+                         path);
+    mote_format format = mote_format_of_path(path);
+    const mote_dataset *dataset = NULL;
+    if (format != MOTE_FORMAT_H5)
+        return format == MOTE_FORMAT_VTM ? MOTE_OK : choose_dataset(run, path, &dataset, error);
+    if (!model->run.writes_summary)
+        return MOTE_OK;
+    char summary[PATH_MAX + 16];
+    name_summary(path, summary, sizeof summary);
+    if (strcmp(summary, path) == 0)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING,
+                         "%s is where the model's summary goes; give the statepoint another name",
+                         path);
+    return mote_output_check(summary, format, model->inputs, (size_t)model->input_count, error);
+}
+
+static mote_status write_output(mote_transport *run, const char *path, mote_error *error)
+{
+    MOTE_TRY(mote_transport_check_output(run, path, error));
+    mote_format format = mote_format_of_path(path);
+    if (format == MOTE_FORMAT_H5) {
+        char summary[PATH_MAX + 16];
+        name_summary(path, summary, sizeof summary);
+        MOTE_TRY(write_statepoint(path, run, error));
+        return run->model.run.writes_summary ? write_summary(summary, &run->model, error) : MOTE_OK;
+    }
+    if (format != MOTE_FORMAT_VTM)
+        return mote_write_dataset(path, mote_transport_output_dataset(run, path), error);
+    const mote_dataset *const *datasets = NULL;
+    int count = 0;
+    MOTE_TRY(mote_transport_results(run, &datasets, &count, error));
+    return mote_write_datasets(path, datasets, (size_t)count, error);
+}
+
+mote_status mote_transport_write(mote_transport *run, const char *path, mote_error *error)
+{
+    host_mode host = plain_mode_enter();
+    mote_status status = write_output(run, path, error);
+    plain_mode_leave(&host);
+    return status;
+}

@@ -1,0 +1,220 @@
+#include "core/transport/run/run.h"
+
+#include "core/transport/check.h"
+
+#include <math.h>
+#include <time.h>
+
+double run_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+const model_filter *tally_filter(const transport_model *model, const model_tally *tally,
+                                 filter_kind kind)
+{
+    for (int i = 0; i < tally->filter_count; i++)
+        if (model->filters[tally->filters[i]].kind == kind)
+            return &model->filters[tally->filters[i]];
+    return NULL;
+}
+
+size_t tally_stride(const transport_model *model, const model_tally *tally,
+                    const model_filter *filter)
+{
+    size_t stride = (size_t)tally->nuclide_count * (size_t)tally->score_count;
+    for (int i = tally->filter_count - 1; &model->filters[tally->filters[i]] != filter; i--)
+        stride *= (size_t)model->filters[tally->filters[i]].bin_count;
+    return stride;
+}
+
+double source_strength(const transport_model *model)
+{
+    double strength = 0;
+    for (int i = 0; i < model->source_count; i++)
+        strength += model->sources[i].strength;
+    return strength;
+}
+
+/* ---- Sums over energy ---- */
+
+static mote_status prepare_energy_sums(mote_transport *run, mote_error *error)
+{
+    transport_model *model = &run->model;
+    ARENA_NEW(&model->memory, run->energy_sums, model->tally_count, error);
+    for (int i = 0; i < model->tally_count; i++) {
+        const model_tally *tally = &model->tallies[i];
+        const model_filter *energy = tally_filter(model, tally, FILTER_ENERGY);
+        if (!energy || energy->bin_count == 1 || !tally_filter(model, tally, FILTER_MESH))
+            continue;
+        energy_sum *sum = &run->energy_sums[i];
+        sum->bin_count = (size_t)energy->bin_count;
+        sum->bin_stride = tally_stride(model, tally, energy);
+        sum->value_count = run->record->tallies[i].value_count / sum->bin_count;
+        ARENA_NEW(&model->memory, sum->sums, 2 * sum->value_count, error);
+    }
+    return MOTE_OK;
+}
+
+/* The last batch's score is what the running sums have gained. */
+static void update_energy_sum(const energy_sum *sum, const double *by_bin)
+{
+    double *value = sum->sums;
+    for (size_t first = 0; first < sum->value_count; first += sum->bin_stride) {
+        const double *block = by_bin + 2 * first * sum->bin_count;
+        for (size_t i = 0; i < sum->bin_stride; i++, value += 2) {
+            double total = 0;
+            for (size_t bin = 0; bin < sum->bin_count; bin++)
+                total += block[2 * (bin * sum->bin_stride + i)];
+            double gain = total - value[0];
+            value[0] = total;
+            value[1] += gain * gain;
+        }
+    }
+}
+
+/* ---- Estimates and triggers ---- */
+
+active_batches run_active_batches(const mote_transport *run)
+{
+    const model_run *plan = &run->model.run;
+    int count = run->record->batches_done - plan->inactive;
+    return (active_batches){run->record->generations + plan->inactive * plan->generations_per_batch,
+                            count > 0 ? count : 0, plan->generations_per_batch};
+}
+
+mote_estimate run_k(const mote_transport *run)
+{
+    active_batches active = run_active_batches(run);
+    bool has_track_length = engine_tracking(run->engine) == TRACKING_SURFACE;
+    mote_estimate k = combine_k(&active, has_track_length ? 3 : 2);
+    int last = run->record->generation_count - 1;
+    if (active.batch_count == 0 && last >= 0)
+        k.mean = run->record->generations[last].globals[GLOBAL_K_COLLISION];
+    return k;
+}
+
+static double trigger_ratio(const model_trigger *trigger, mote_estimate estimate)
+{
+    if (estimate.mean == 0)
+        return trigger->ignores_zeros ? 0 : INFINITY;
+    if (trigger->metric == TRIGGER_VARIANCE)
+        return estimate.std_dev / sqrt(trigger->threshold);
+    double scale = trigger->metric == TRIGGER_RELATIVE_ERROR ? fabs(estimate.mean) : 1;
+    return estimate.std_dev / scale / trigger->threshold;
+}
+
+static double tally_trigger_ratio(const model_tally *tally, const tally_record *record, int batches)
+{
+    double worst = 0;
+    for (int t = 0; t < tally->trigger_count; t++) {
+        const model_trigger *trigger = &tally->triggers[t];
+        for (size_t i = (size_t)trigger->score; i < record->value_count; i += tally->score_count) {
+            const double *sums = &record->sums[2 * i];
+            worst =
+                fmax(worst, trigger_ratio(trigger, estimate_from_sums(sums[0], sums[1], batches)));
+        }
+    }
+    return worst;
+}
+
+double run_trigger_ratio(const mote_transport *run, int *worst_tally)
+{
+    const transport_model *model = &run->model;
+    const model_trigger *on_k = &model->run.k_trigger;
+    double worst = on_k->threshold > 0 ? trigger_ratio(on_k, run_k(run)) : 0;
+    int batches = run_active_batches(run).batch_count;
+    *worst_tally = NONE;
+    for (int i = 0; i < model->tally_count; i++) {
+        double ratio = tally_trigger_ratio(&model->tallies[i], &run->record->tallies[i], batches);
+        if (ratio > worst) {
+            worst = ratio;
+            *worst_tally = i;
+        }
+    }
+    return worst;
+}
+
+/* ---- The batch loop ---- */
+
+/* Triggers are looked at after the model's batches, and then at every interval. */
+void run_plan(mote_transport *run)
+{
+    const model_run *plan = &run->model.run;
+    int done = run->record->batches_done;
+    int64_t planned = plan->batches;
+    if (done > planned)
+        planned = (int64_t)done + (plan->trigger_interval - 1) -
+                  (done - plan->batches - 1) % plan->trigger_interval;
+    int unused = NONE;
+    if (done == planned && done < plan->max_batches && run_trigger_ratio(run, &unused) > 1)
+        planned += plan->trigger_interval;
+    run->planned_batches = planned < plan->max_batches ? (int)planned : plan->max_batches;
+    run->is_finished = done >= run->planned_batches;
+    run->has_current_results = false;
+}
+
+mote_status run_start(mote_transport *run, const mote_device_settings *device_settings,
+                      mote_error *error)
+{
+    static const tracking_method methods[] = {[MOTE_TRACKING_AUTO] = TRACKING_AUTO,
+                                              [MOTE_TRACKING_DELTA] = TRACKING_DELTA,
+                                              [MOTE_TRACKING_SURFACE] = TRACKING_SURFACE};
+    MOTE_TRY(check_geometry_quickly(&run->model, error));
+    MOTE_TRY(run_add_tallies(run, error));
+    MOTE_TRY(engine_create(&run->model, methods[run->settings.tracking], device_settings,
+                           &run->engine, error));
+    run->record = engine_record(run->engine);
+    run_plan(run);
+    return prepare_energy_sums(run, error);
+}
+
+void run_free(mote_transport *run)
+{
+    if (run->engine)
+        engine_destroy(run->engine);
+    arena_free(&run->results_memory);
+    arena_free(&run->model.memory);
+}
+
+mote_status run_step(mote_transport *run, mote_error *error)
+{
+    if (run->is_finished)
+        return MOTE_OK;
+    double start = run_clock();
+    int done = run->record->batches_done;
+    bool is_active = done >= run->model.run.inactive;
+    MOTE_TRY(engine_advance(run->engine, error));
+    if (run->record->batches_done > done) {
+        for (int i = 0; is_active && i < run->model.tally_count; i++)
+            update_energy_sum(&run->energy_sums[i], run->record->tallies[i].sums);
+        run_plan(run);
+    }
+    *(is_active ? &run->active_seconds : &run->inactive_seconds) += run_clock() - start;
+    return MOTE_OK;
+}
+
+void mote_transport_reset(mote_transport *run)
+{
+    engine_reset(run->engine);
+    for (int i = 0; i < run->model.tally_count; i++)
+        for (size_t j = 0; j < 2 * run->energy_sums[i].value_count; j++)
+            run->energy_sums[i].sums[j] = 0;
+    run->resumed_batches = 0;
+    run->inactive_seconds = run->active_seconds = 0;
+    run_plan(run);
+}
+
+mote_transport_progress mote_transport_get_progress(const mote_transport *run)
+{
+    int done = run->record->batches_done;
+    double part = run->is_finished ? 0 : engine_batch_progress(run->engine);
+    return (mote_transport_progress){.is_finished = run->is_finished,
+                                     .batches_done = done,
+                                     .inactive = run->model.run.inactive,
+                                     .batches = run->planned_batches,
+                                     .resumed_batches = run->resumed_batches,
+                                     .fraction = (done + part) / run->planned_batches};
+}
