@@ -190,6 +190,8 @@ TEST_F(recording, names_mark_the_exposures)
     EXPECT_THAT(pairs_in_folder({"A9", "A10", "B9", "B10"}), ElementsAre("A9 B9", "A10 B10"));
     EXPECT_THAT(pairs_in_folder({"a001_1", "a001_2", "a002_1", "a002_2"}),
                 ElementsAre("a001_1 a001_2", "a002_1 a002_2"));
+    EXPECT_THAT(pairs_in_folder({"f1_s58", "f2_s58", "f3_s59", "f4_s59"}),
+                ElementsAre("f1_s58 f2_s58", "f2_s58 f3_s59", "f3_s59 f4_s59"));
     EXPECT_THAT(pairs_in_folder({"jetFrameA", "jetFrameB", "jetMask"}),
                 ElementsAre("jetFrameA jetFrameB"));
     EXPECT_THAT(pairs_in_folder({"x_1a", "x_1b", "x_2b", "x_3a", "x_3b"}),
@@ -283,6 +285,13 @@ TEST_F(recording, masks_are_static_or_follow_the_frames)
     ASSERT_EQ(run({"moving.csv"}), MOTE_OK) << error.message;
     EXPECT_THAT(edge_flags("moving_000000.csv"), ElementsAre(0, 0));
     EXPECT_THAT(edge_flags("moving_000001.csv"), ElementsAre(2, 0));
+
+    write_sequence(6);
+    write_file("masks/m9.pgm", "");
+    set("pairing", "pairs");
+    EXPECT_EQ(run({"pairs.csv"}), MOTE_BAD_INPUT);
+    EXPECT_THAT(warnings, ElementsAre("masks/m9.pgm: the file is empty"));
+    EXPECT_THAT(edge_flags("pairs_000002.csv"), ElementsAre(2, 0));
 }
 
 TEST_F(recording, a_still_background_is_removed)
@@ -486,6 +495,17 @@ TEST_F(recording, the_summary_says_what_to_change)
     EXPECT_THAT(
         advice_on({particles(0, 0), particles(2, 0), particles(0, 0, 2), particles(2, 0, 2)}),
         ElementsAre(HasSubstr("set pairing to pairs")));
+    Strings one_spoiled(24, particles(0, 0));
+    for (size_t i = 1; i < one_spoiled.size(); i += 2)
+        one_spoiled[i] = particles(2, 0, i == 23 ? 2 : 1);
+    EXPECT_THAT(advice_on(one_spoiled), ElementsAre(HasSubstr("starts with in/f22.pgm")));
+
+    std::string whole_shifts; /* bands that move 1, 2, 3 and 4 px */
+    for (size_t band = 0, size = size_t{SIDE} * SIDE / 4; band < 4; band++)
+        whole_shifts += particles(double(band + 1), 0).substr(band * size, size);
+    set("preset", "fine");
+    EXPECT_THAT(advice_on({particles(0, 0), whole_shifts}), says("peak locking"));
+    set("preset", "standard");
     set("windows", "32");
     EXPECT_THAT(advice_on({particles(0, 0), particles(11.5, 0)}), says("a larger window"));
     set("windows", "128,32");
@@ -524,6 +544,7 @@ TEST_F(recording, a_bad_setting_is_named_with_its_line)
     EXPECT_THAT(read_settings("windows: [64\ndt: 1"), HasSubstr("not valid YAML"));
     EXPECT_THAT(read_settings("dt = 1"), HasSubstr("piv.yaml:1: expected lines"));
     EXPECT_THAT(read_settings("dt: 1\n---\ndt: 2"), HasSubstr("second YAML document"));
+    EXPECT_THAT(read_settings(""), HasSubstr("holds no settings"));
     EXPECT_THAT(read_settings("version: 2"), HasSubstr("version 1"));
     EXPECT_THAT(read_settings("no_iter_1: 1\nstereo: 1"), HasSubstr("stereo PIV is not"));
     EXPECT_THAT(read_settings("no_iter_1: 1\nmask: 1\npath_mask: none"), HasSubstr("path_mask"));

@@ -167,7 +167,8 @@ static mote_status read_page(TIFF *tiff, tiff_log *log, raster *layout, picture 
         MOTE_TRY(byte_buffer_reserve(&into->grey, (size_t)TIFFTileSize(tiff), error));
     }
     log->damaged = false; /* a camera's odd tags do not matter, but its pixels do */
-    for (uint16_t plane = 0; plane < (layout->planar ? 3 : 1); plane++) {
+    uint16_t planes = layout->planar ? 3 : 1;
+    for (uint16_t plane = 0; plane < planes; plane++) {
         uint8_t *samples = into->samples.bytes + plane * layout->row_bytes * (size_t)layout->height;
         bool complete = TIFFIsTiled(tiff)
                             ? read_tiles(tiff, layout, plane, into->grey.bytes, samples)

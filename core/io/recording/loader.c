@@ -2,6 +2,7 @@
 #include "core/io/recording/recording.h"
 
 #include <pthread.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { MAX_READERS = 6, HELD_PAIRS = 2, READ_AHEAD_PIXELS = 16000000 };
@@ -116,7 +117,10 @@ void report_bad_frames(mote_recording *recording, const loaded_pair *pair,
     for (int i = 0; i < 2; i++)
         if (both[i]->status != MOTE_OK && !recording->reported[both[i]->frame]) {
             recording->reported[both[i]->frame] = true;
-            OBSERVER_WARN(observer, "%s", both[i]->error.message);
+            /* A mask that serves both frames fails twice. */
+            if (i == 0 || both[0]->status == MOTE_OK ||
+                strcmp(both[0]->error.message, both[1]->error.message) != 0)
+                OBSERVER_WARN(observer, "%s", both[i]->error.message);
         }
 }
 

@@ -58,9 +58,15 @@ static const char *next_part(const char *name)
 
 static mote_status name_families(file_list *list, arena *memory, mote_error *error)
 {
+    size_t total = 0;
+    for (size_t i = 0; i < list->count; i++)
+        total += 2 * (strlen(list->files[i].path) + 1);
+    char *texts = NULL;
+    ARENA_NEW(memory, texts, total, error);
     for (image_file *file = list->files; file < list->files + list->count; file++) {
         size_t size = strlen(file->path) + 1;
-        ARENA_NEW(memory, file->family, 2 * size, error);
+        file->family = texts;
+        texts += 2 * size;
         file->key = memcpy(file->family + size, file->path, size);
         char *end = file->family;
         for (const char *part = file->path; *part; part = next_part(part))
@@ -227,12 +233,14 @@ static void mark_numbered_exposures(file_list *list)
     if (last_varying_number(list, index) < 0)
         return;
     uint64_t low = UINT64_MAX, high = 0;
+    size_t rises = 0; /* a clock in the names may take two values too, but rises once */
     for (size_t i = 0; i < list->count; i++) {
         uint64_t number = number_of(&list->files[i], index);
         low = number < low ? number : low;
         high = number > high ? number : high;
+        rises += i > 0 && number > number_of(&list->files[i - 1], index);
     }
-    list->marked = high - low == 1;
+    list->marked = high - low == 1 && 4 * rises > list->count;
     for (size_t i = 0; list->marked && i < list->count; i++) {
         list->files[i].exposure = number_of(&list->files[i], index) == high;
         char *digits = find_number(list->files[i].key, index);

@@ -9,6 +9,7 @@
 typedef struct paged_files {
     file_list list;
     page_list *pages;
+    uint64_t *only_pages; /* holds the lists of one page */
     size_t most_pages, total_pages;
 } paged_files;
 
@@ -16,7 +17,9 @@ static mote_status copy_pages(paged_files *files, size_t index, const page_list 
                               arena *memory, mote_error *error)
 {
     page_list *kept = &files->pages[index];
-    ARENA_NEW(memory, kept->offsets.bytes, pages->count * sizeof(uint64_t), error);
+    kept->offsets.bytes = (uint8_t *)&files->only_pages[index];
+    if (pages->count > 1)
+        ARENA_NEW(memory, kept->offsets.bytes, pages->count * sizeof(uint64_t), error);
     memcpy(kept->offsets.bytes, pages->offsets.bytes, pages->count * sizeof(uint64_t));
     kept->count = pages->count;
     files->total_pages += pages->count;
@@ -28,6 +31,7 @@ static mote_status copy_pages(paged_files *files, size_t index, const page_list 
 static mote_status list_pages(paged_files *files, arena *memory, mote_error *error)
 {
     ARENA_NEW(memory, files->pages, files->list.count, error);
+    ARENA_NEW(memory, files->only_pages, files->list.count, error);
     page_list pages = {0};
     mote_status status = MOTE_OK;
     for (size_t i = 0; status == MOTE_OK && i < files->list.count; i++) {

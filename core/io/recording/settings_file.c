@@ -219,6 +219,8 @@ static mote_status read_documents(settings_file *file, yaml_parser_t *parser,
         yaml_document_delete(&file->document);
         MOTE_TRY(status);
     }
+    if (!file->tables[0])
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s holds no settings", file->path);
     return MOTE_OK;
 }
 
