@@ -6,6 +6,7 @@ COMMAND(transport)
 COMMAND(piv)
 
 /* check */
+COMMAND(check)
 
 /* devices */
 COMMAND(devices)
