@@ -3,5 +3,6 @@
 PROBLEM(arithmetic)
 
 /* transport */
+PROBLEM(transport)
 
 /* PIV */
