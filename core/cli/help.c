@@ -35,10 +35,9 @@ static void print_explanation(int column, const char *text)
 static void print_option(const mote_setting *setting)
 {
     static const char *const placeholders[] = {
-        [MOTE_SETTING_FLAG] = "",        [MOTE_SETTING_INTEGER] = " N",
-        [MOTE_SETTING_REAL] = " X",      [MOTE_SETTING_CHOICE] = " ",
-        [MOTE_SETTING_TEXT] = " TEXT",   [MOTE_SETTING_PATH] = " FILE",
-        [MOTE_SETTING_LIST] = " X,Y,..."};
+        [MOTE_SETTING_FLAG] = "",     [MOTE_SETTING_INTEGER] = " N", [MOTE_SETTING_REAL] = " X",
+        [MOTE_SETTING_CHOICE] = " ",  [MOTE_SETTING_TEXT] = " TEXT", [MOTE_SETTING_PATH] = " FILE",
+        [MOTE_SETTING_LIST] = " LIST"};
     int column = printf("  --%s%s", setting->name, placeholders[setting->type]);
     for (int i = 0; setting->type == MOTE_SETTING_CHOICE && setting->choices[i]; i++)
         column += printf("%s%s", i ? "|" : "", setting->choices[i]);
@@ -65,5 +64,6 @@ void print_command_help(const cli_command *command, const cli_settings *settings
     for (; settings->table; settings++)
         print_options(settings->table);
     print_options(common);
-    print_explanation(printf("  -h, --help"), "Show this help.");
+    print_explanation(printf("  -h, --help"), "Show this help");
+    printf("\nA LIST is numbers separated by commas. --no-NAME turns a switch off.\n");
 }

@@ -9,11 +9,11 @@
 static const mote_setting common_options[] = {{.name = "json",
                                                .type = MOTE_SETTING_FLAG,
                                                .offset = offsetof(cli_call, json),
-                                               .help = "Print the result as one JSON object."},
+                                               .help = "Print the result as one JSON object"},
                                               {.name = "quiet",
                                                .type = MOTE_SETTING_FLAG,
                                                .offset = offsetof(cli_call, quiet),
-                                               .help = "Show no progress and no notes."},
+                                               .help = "Show no progress and no notes"},
                                               {.name = NULL}};
 
 __attribute__((format(printf, 2, 3))) static _Noreturn void refuse(const cli_call *call,

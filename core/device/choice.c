@@ -17,17 +17,17 @@ const mote_setting *mote_device_setting_table(void)
          .type = MOTE_SETTING_TEXT,
          .offset = offsetof(mote_device_settings, device),
          .help = "Where to run: auto, cpu, opencl, or a name from `mote devices` such as cpu:avx2 "
-                 "or opencl:0. The default is MOTE_DEVICE, or else auto."},
+                 "or opencl:0; by default MOTE_DEVICE, or else auto"},
         {.name = "threads",
          .type = MOTE_SETTING_INTEGER,
          .offset = offsetof(mote_device_settings, threads),
          .maximum = MAX_THREADS,
-         .help = "CPU threads. The default, 0, is OMP_NUM_THREADS, or else every core."},
+         .help = "CPU threads; 0, the default, is OMP_NUM_THREADS, or else every core"},
         {.name = "relaxed",
          .type = MOTE_SETTING_FLAG,
          .offset = offsetof(mote_device_settings, relaxed),
          .help = "Let an OpenCL device fuse and approximate its arithmetic, and admit those that "
-                 "fail the self-test. Results then differ between devices."},
+                 "fail the self-test; results then differ between devices"},
         {.name = NULL}};
     return table;
 }

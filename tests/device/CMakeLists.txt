@@ -7,6 +7,7 @@ foreach(call IN ITEMS clGetPlatformIDs clGetDeviceInfo clCreateContext clCreateC
     target_link_options(device_tests PRIVATE "LINKER:--wrap=${call}")
 endforeach()
 
-add_test(NAME command.frame COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh"
-                                    $<TARGET_FILE:mote_command>)
+add_test(NAME command.frame
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh" $<TARGET_FILE:mote_command>
+                 "${PROJECT_SOURCE_DIR}/samples/c5g7/model.xml")
 set_tests_properties(command.frame PROPERTIES LABELS device)

@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
-# The frame of the command, as a shell sees it. Usage: command_test.sh MOTE
+# The frame of the command, as a shell sees it. Usage: command_test.sh MOTE MODEL
 set -uo pipefail
 mote=$1
+model=$2
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 failed=0
+launcher=()
 
 # expect STATUS out|err PATTERN ARGUMENT...
 expect() {
     local status=$1 stream=$2 pattern=$3
     shift 3
-    "$mote" "$@" >"$scratch/out" 2>"$scratch/err"
+    "${launcher[@]}" "$mote" "$@" >"$scratch/out" 2>"$scratch/err"
     local found=$?
     if ((found != status)) || ! grep -qE -e "$pattern" "$scratch/$stream"; then
         echo "mote $*: wanted status $status and /$pattern/ on std$stream; got $found and:"
@@ -28,6 +30,13 @@ expect 2 err 'no option --fast; see .mote devices --help' devices --fast
 expect 2 err 'no option -o' devices -o list.txt
 expect 2 err 'unexpected argument "--json"' devices -- --json
 expect 2 err '--json must be true or false' devices --json=perhaps
+expect 0 out '^  --threads N +CPU threads' transport --help
+expect 2 err 'transport needs MODEL' transport
+expect 2 err '--threads needs a value' transport "$model" --threads --json
+expect 2 err '--threads must be at least 0, not -1' transport "$model" --threads -1
+expect 2 err 'no option --no-threads' transport "$model" --no-threads
+expect 2 err 'device must be auto' transport "$model" --device cuda -o "$scratch/a.vti"
+expect 1 err 'absent\.xml' transport "$scratch/absent.xml"
 
 expect 0 out '^cpu:baseline ' devices --json --no-json
 expect 0 out '"auto": "(cpu|opencl):' devices --json
@@ -40,6 +49,16 @@ OCL_ICD_VENDORS=$scratch expect 0 out '"agree": true' verify --json
 
 if "$mote" devices >/dev/full 2>/dev/null; then
     echo "output that could not be written went unnoticed"
+    failed=1
+fi
+
+# A log gets whole lines of progress. `timeout` signals twice, and the run still stops in order.
+launcher=(timeout --preserve-status --signal=INT 4)
+expect 130 err '^ +[0-9]+%, .* left: ' transport "$model" --batches 100000 --particles 20000 \
+    --device cpu --threads 1 -o "$scratch/a.vti"
+if grep -q $'[\r\e]' "$scratch/err" || [[ $(tail -n 1 "$scratch/err") != "mote: "* ]]; then
+    echo "an interrupted run left this log:"
+    cat -v "$scratch/err"
     failed=1
 fi
 exit $failed
