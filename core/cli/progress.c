@@ -8,9 +8,14 @@
 #include <time.h>
 #include <unistd.h>
 
+typedef struct {
+    double time, fraction;
+} milestone;
+
 static struct {
     bool has_started, is_drawn;
-    double start_time, start_fraction, fraction, shown_time;
+    double start_time, shown_time;
+    milestone older, newer, latest;
 } progress;
 
 double cli_seconds(void)
@@ -27,12 +32,31 @@ void clear_progress(void)
     progress.is_drawn = false;
 }
 
-static void describe_time_left(char *text, size_t size, double elapsed)
+/* The pace is taken over the last stretch only, because a run changes it: compilation ends, or
+ * tallies begin. */
+static void record(milestone reached)
 {
-    double done = progress.fraction - progress.start_fraction;
+    if (!progress.has_started || reached.fraction < progress.latest.fraction) {
+        progress.has_started = true;
+        progress.start_time = progress.shown_time = reached.time;
+        progress.older = progress.newer = reached;
+    }
+    progress.latest = reached;
+    double stretch = 1.0 + (reached.time - progress.start_time) / 8.0;
+    if (reached.time - progress.newer.time > stretch &&
+        reached.fraction > progress.newer.fraction) {
+        progress.older = progress.newer;
+        progress.newer = reached;
+    }
+}
+
+static void describe_time_left(char *text, size_t size)
+{
+    double done = progress.latest.fraction - progress.older.fraction;
     if (done <= 0.0)
         return;
-    long left = (long)fmin(ceil(elapsed * (1.0 - progress.fraction) / done), 1e9);
+    double taken = progress.latest.time - progress.older.time;
+    long left = (long)fmin(ceil(taken * (1.0 - progress.latest.fraction) / done), 1e9);
     if (left >= 3600)
         (void)snprintf(text, size, ", %ld h %02ld min left", left / 3600, left / 60 % 60);
     else if (left >= 60)
@@ -41,13 +65,13 @@ static void describe_time_left(char *text, size_t size, double elapsed)
         (void)snprintf(text, size, ", %ld s left", left);
 }
 
-static void show(const char *activity, double elapsed, bool is_terminal)
+static void show(const char *activity, bool is_terminal)
 {
     char time_left[64] = "";
     char line[400];
-    describe_time_left(time_left, sizeof time_left, elapsed);
-    (void)snprintf(line, sizeof line, "%3.0f%%%s: %s", floor(100.0 * progress.fraction), time_left,
-                   activity);
+    describe_time_left(time_left, sizeof time_left);
+    (void)snprintf(line, sizeof line, "%3.0f%%%s: %s", floor(100.0 * progress.latest.fraction),
+                   time_left, activity);
     if (!is_terminal) {
         (void)fprintf(stderr, "%s\n", line);
         return;
@@ -68,12 +92,7 @@ void cli_progress(const cli_call *call, double fraction, const char *format, ...
         return;
     }
     double now = cli_seconds();
-    if (!progress.has_started || fraction < progress.fraction) {
-        progress.has_started = true;
-        progress.start_time = progress.shown_time = now;
-        progress.start_fraction = fraction;
-    }
-    progress.fraction = fraction;
+    record((milestone){now, fraction});
     double elapsed = now - progress.start_time;
     bool is_terminal = isatty(STDERR_FILENO);
     if (now - progress.shown_time < (is_terminal ? 0.1 : fmin(2.0 + elapsed / 4.0, 60.0)))
@@ -85,5 +104,5 @@ void cli_progress(const cli_call *call, double fraction, const char *format, ...
     va_start(arguments, format);
     (void)vsnprintf(activity, sizeof activity, format, arguments);
     va_end(arguments);
-    show(activity, elapsed, is_terminal);
+    show(activity, is_terminal);
 }

@@ -6,13 +6,12 @@ model=$2
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 failed=0
-launcher=()
 
 # expect STATUS out|err PATTERN ARGUMENT...
 expect() {
     local status=$1 stream=$2 pattern=$3
     shift 3
-    "${launcher[@]}" "$mote" "$@" >"$scratch/out" 2>"$scratch/err"
+    "$mote" "$@" >"$scratch/out" 2>"$scratch/err"
     local found=$?
     if ((found != status)) || ! grep -qE -e "$pattern" "$scratch/$stream"; then
         echo "mote $*: wanted status $status and /$pattern/ on std$stream; got $found and:"
@@ -52,13 +51,22 @@ if "$mote" devices >/dev/full 2>/dev/null; then
     failed=1
 fi
 
-# A log gets whole lines of progress. `timeout` signals twice, and the run still stops in order.
-launcher=(timeout --preserve-status --signal=INT 4)
-expect 130 err '^ +[0-9]+%, .* left: ' transport "$model" --batches 100000 --particles 20000 \
-    --device cpu --threads 1 -o "$scratch/a.vti"
-if grep -q $'[\r\e]' "$scratch/err" || [[ $(tail -n 1 "$scratch/err") != "mote: "* ]]; then
+# A log gets whole lines of progress, and a signal that comes twice still stops the run in order.
+"$mote" transport "$model" --batches 100000 --particles 20000 --device cpu --threads 1 \
+    -o "$scratch/a.vti" 2>"$scratch/log" &
+run=$!
+for _ in {1..600}; do
+    grep -qs left: "$scratch/log" && break
+    sleep 0.1
+done
+kill $run
+sleep 0.01
+kill $run 2>/dev/null
+wait $run
+if (($? != 128 + 15)) || ! grep -qE '^ +[0-9]+%, .* left: ' "$scratch/log" ||
+    grep -q $'[\r\e]' "$scratch/log" || [[ $(tail -n 1 "$scratch/log") != "mote: "* ]]; then
     echo "an interrupted run left this log:"
-    cat -v "$scratch/err"
+    cat -v "$scratch/log"
     failed=1
 fi
 exit $failed
