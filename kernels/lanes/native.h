@@ -247,7 +247,12 @@ KERNEL_FN vrow gather_row(const float *table, vint index)
 #if LANES > 4
     /* Reloading indices is cheaper than extracting them, which compilers would prefer. */
     uint32_t at[LANES] __attribute__((aligned(4 * LANES)));
+#if LANES == 16
+    _mm256_store_si256((__m256i *)at, _mm512_castsi512_si256((__m512i)index));
+    _mm256_store_si256((__m256i *)at + 1, _mm512_extracti64x4_epi64((__m512i)index, 1));
+#else
     *(unaligned_vint *)at = index;
+#endif
     __asm__("" : "+m"(at));
     vfloat rows[4];
 #pragma GCC unroll 4
