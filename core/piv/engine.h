@@ -40,10 +40,10 @@ struct mote_piv {
     device *target;
     device_program *program;
     device_buffer *unused;
-    plane_layout image, blocks;
+    plane_layout image, blocks, strip_layout;
     frame_inputs inputs;
     search_buffers search;
-    device_buffer *prepared[2], *deformed[2], *lines, *terms, *nodes[MOTE_LIST_SIZE];
+    device_buffer *prepared[2], *deformed[2], *lines, *terms, *strips, *nodes[MOTE_LIST_SIZE];
 
     piv_step ensemble_step;
     int ensemble_pairs; /* in this sweep */

@@ -14,12 +14,17 @@ static plane_layout lines_layout(const mote_piv *piv, const node_grid *grid)
 mote_status set_up_passes(mote_piv *piv, mote_error *error)
 {
     plane_layout most_lines = {0};
+    int most_rows = 0;
     for (int pass = 0; pass < piv->plan.pass_count; pass++) {
         const node_grid *grid = &piv->plan.passes[pass].grid;
         MOTE_TRY(allocate_planes(piv, grid->nodes, NODE_PLANES, &piv->nodes[pass], error));
         const plane_layout lines = lines_layout(piv, grid);
         most_lines = lines.size > most_lines.size ? lines : most_lines;
+        most_rows = grid->nodes.height > most_rows ? grid->nodes.height : most_rows;
     }
+    const int span = piv->blocks.span;
+    piv->strip_layout = guarded_layout(span, most_rows, span, piv->blocks.pitch - span, 1);
+    MOTE_TRY(allocate_planes(piv, piv->strip_layout, STRIP_PLANES, &piv->strips, error));
     for (int frame = 0; frame < 2; frame++) {
         MOTE_TRY(allocate_planes(piv, piv->image, 1, &piv->prepared[frame], error));
         MOTE_TRY(allocate_planes(piv, piv->image, 1, &piv->deformed[frame], error));
@@ -45,10 +50,11 @@ static deform_params plan_deformation(const mote_piv *piv, piv_step step)
 {
     const piv_plan *plan = &piv->plan;
     const node_grid *grid = &plan->passes[source_pass(step)].grid;
-    /* What coarser interpolation gets wrong early on, the last iterations put right. */
-    const bool is_late = step.pass == plan->pass_count - 1 && step.iteration > 0 &&
-                         step.iteration >= plan->passes[step.pass].iterations - 2;
-    const int taps = is_late || plan->taps < 4 ? plan->taps : 4;
+    /* What coarser interpolation gets wrong early on, the last iteration puts right. */
+    const bool is_last = step.pass == plan->pass_count - 1 &&
+                         step.iteration == plan->passes[step.pass].iterations - 1;
+    const int enough = is_last ? plan->taps : step.iteration > 0 ? 4 : 2;
+    const int taps = enough < plan->taps ? enough : plan->taps;
     return (deform_params){*grid, piv->image, lines_layout(piv, grid), taps, piv->inputs.has_mask};
 }
 
@@ -60,7 +66,7 @@ mote_status predict_displacement(mote_piv *piv, piv_step step, mote_error *error
         return device_zero(piv->target, piv->nodes[0], NODE_PREDICTED * plane, 2 * plane, error);
     }
     const deform_params deformation = plan_deformation(piv, step);
-    const predict_params params = {deformation.grid, *grid, 0.1f};
+    const predict_params params = {deformation.grid, *grid};
     device_buffer *source = piv->nodes[source_pass(step)];
     kernel_launch launch = {KERNEL_fit_spline, &params, .buffers = {source, piv->nodes[step.pass]}};
     MOTE_TRY(launch_rows(piv, launch, params.from.nodes, SPLINE_ROWS / 2, error));
@@ -73,10 +79,15 @@ mote_status predict_displacement(mote_piv *piv, piv_step step, mote_error *error
 static mote_status classify_nodes(mote_piv *piv, int pass, bool accumulate, mote_error *error)
 {
     const frame_inputs *inputs = &piv->inputs;
-    const classify_params params = {piv->plan.passes[pass].grid, piv->blocks, inputs->working,
-                                    inputs->has_mask, accumulate};
-    const kernel_launch launch = {KERNEL_classify_nodes, &params,
-                                  .buffers = {inputs->survey, inputs->mask, piv->nodes[pass]}};
+    const classify_params params = {piv->plan.passes[pass].grid,
+                                    piv->blocks,
+                                    piv->strip_layout,
+                                    inputs->working,
+                                    inputs->has_mask,
+                                    accumulate};
+    const kernel_launch launch = {
+        KERNEL_classify_nodes, &params,
+        .buffers = {inputs->survey, inputs->mask, piv->strips, piv->nodes[pass]}};
     return launch_rows(piv, launch, params.grid.nodes, 0, error);
 }
 
@@ -86,7 +97,7 @@ static mote_status sum_terms(mote_piv *piv, bool accumulate, mote_error *error)
     const kernel_launch launch = {KERNEL_sum_terms,
                                   &params,
                                   {piv->deformed[0], piv->deformed[1], piv->terms},
-                                  .local_bytes = sizeof(float) * TERM_PLANES * TILE_WIDTH};
+                                  .local_bytes = sizeof(float) * (TERM_PLANES + 1) * TILE_WIDTH};
     return launch_tiles(piv, launch, piv->image.span, piv->image.height, TILE_HEIGHT, error);
 }
 
@@ -112,9 +123,14 @@ static float taper_of(const mote_piv *piv, int window)
 static mote_status weigh_terms(mote_piv *piv, int kernel, int pass, mote_error *error)
 {
     const node_grid *grid = &piv->plan.passes[pass].grid;
-    const track_params params = {*grid, piv->blocks, taper_of(piv, grid->x.window),
-                                 taper_of(piv, grid->y.window), 1.0f};
-    const kernel_launch launch = {kernel, &params, .buffers = {piv->terms, piv->nodes[pass]}};
+    const track_params params = {*grid,
+                                 piv->blocks,
+                                 piv->strip_layout,
+                                 taper_of(piv, grid->x.window),
+                                 taper_of(piv, grid->y.window),
+                                 1.0f};
+    const kernel_launch launch = {kernel, &params,
+                                  .buffers = {piv->terms, piv->strips, piv->nodes[pass]}};
     return launch_rows(piv, launch, grid->nodes, 0, error);
 }
 
@@ -135,8 +151,8 @@ mote_status replace_outliers(mote_piv *piv, piv_step step, mote_error *error)
     MOTE_TRY(launch_rows(piv, launch, nodes, GHOST_NODES, error));
     const fill_params sweeps[] = {{nodes, NODE_FIELD, NODE_SPARE}, {nodes, NODE_SPARE, NODE_FIELD}};
     launch.kernel = KERNEL_fill_gaps;
-    for (int sweep = 0; sweep < 2; sweep++) {
-        launch.params = &sweeps[sweep];
+    for (int sweep = 0; sweep < GHOST_NODES; sweep++) {
+        launch.params = &sweeps[sweep % 2];
         MOTE_TRY(launch_rows(piv, launch, nodes, GHOST_NODES, error));
     }
     return MOTE_OK;

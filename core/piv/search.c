@@ -5,6 +5,7 @@
 enum {
     GPU_LOCAL_BYTES = 32 << 10, /* what every OpenCL device offers */
     SCRATCH_BYTES = 64 << 20,
+    WINDOW_ITEMS = 32,
     LONGEST_TRANSFORM = 256
 };
 
@@ -160,7 +161,7 @@ mote_status run_search(mote_piv *piv, piv_step step, int mode, mote_error *error
         .buffers = {frames[0], frames[1], buffers->roots, buffers->slots, buffers->scratch,
                     buffers->sums, piv->nodes[step.pass]},
         .groups = count_groups(piv, &params),
-        .group_size = round_up(params.y.size, 32),
+        .group_size = WINDOW_ITEMS,
         .local_bytes = params.is_outside ? 0 : workspace_bytes(piv, &params)};
     return device_launch(piv->target, piv->program, &launch, error);
 }

@@ -3,6 +3,7 @@
  *     load_quartered(row, x)    row[(x + lane) / 4]; x is a multiple of LANES
  *     sum_quads(address)        lane j has the sum of address[4j] to address[4j + 3]
  *     gather_run(table, index)  like gather_row, from any index
+ *     prefetch_runs             hints that `length` floats from each lane's index will be read
  * and a workspace: a work-group's array of vfloats, in local memory or, if too large, outside. */
 #ifndef MOTE_KERNELS_PIXELS_H
 #define MOTE_KERNELS_PIXELS_H
@@ -13,6 +14,7 @@
 
 #define UNROLLED _Pragma("unroll")
 
+#define prefetch_runs(table, index, length) ((void)0)
 #define load_uint8(address) ((float)*(address))
 #define load_uint16(address) ((float)*(address))
 #define load_quartered(row, x) ((row)[(x) >> 2])
@@ -113,6 +115,15 @@ KERNEL_FN vfloat sum_quads(const float *address)
 }
 
 #define gather_run(table, index) gather_row(table, index)
+
+KERNEL_FN void prefetch_runs(const float *table, vint index, int length)
+{
+    const int cache_line = 16;
+    const int end = LANE(index, LANES - 1) + length;
+    if (end - LANE(index, 0) <= LANES * length)
+        for (int at = LANE(index, 0); at < end; at += cache_line)
+            __builtin_prefetch(table + at);
+}
 
 typedef float *workspace;
 

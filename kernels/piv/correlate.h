@@ -6,6 +6,8 @@
 
 #include "kernels/piv/fft.h"
 
+enum { ROWS_AHEAD = 2 };
+
 typedef struct {
     workspace space;
     transform_axis x, y;
@@ -73,6 +75,8 @@ KERNEL_FN void transform_rows(const correlator *window, GLOBAL const float *firs
         int first_length = row >= margin && row < margin + window->height ? window->width : 0;
         int second_length = row < window->height + 2 * margin ? window->width + 2 * x.margin : 0;
         int down = (row - margin) * image_pitch;
+        prefetch_runs(first + down + ROWS_AHEAD * image_pitch, corner, first_length);
+        prefetch_runs(second + down + ROWS_AHEAD * image_pitch, corner, second_length);
         write_slot(extras_of(window, row), ROW_ENERGY,
                    load_pixels(line.start, x.size, x.margin, first_length, first + down, corner));
         write_slot(extras_of(window, row), ROW_ENERGY + 1,
@@ -112,9 +116,9 @@ KERNEL_FN void multiply_columns(const correlator *window, GLOBAL const float *ro
     FOR_EACH_ITEM (kx, window->x.size / 2 + 1) {
         complex_line column = column_of(window, across[kx]);
         complex_line mirror = column_of(window, across[window->x.size - kx]);
-        transform_to_slots(&window->y, column, roots);
-        if (kx != 0 && 2 * kx != window->x.size)
-            transform_to_slots(&window->y, mirror, roots);
+        const int distinct = kx == 0 || 2 * kx == window->x.size ? 1 : 2;
+        for (int side = 0; side < distinct; side++)
+            transform_to_slots(&window->y, side == 0 ? column : mirror, roots);
         if (kx == 0)
             remove_means(window, column);
         /* Alternating signs move zero shift to the centre. */

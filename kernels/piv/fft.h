@@ -63,13 +63,6 @@ KERNEL_FN vcomplex rotated(vcomplex a, GLOBAL const float *root)
     return (vcomplex){a.re * root[0] - a.im * root[1], a.re * root[1] + a.im * root[0]};
 }
 
-KERNEL_FN void butterfly_2(vcomplex *z)
-{
-    vcomplex sum = plus(z[0], z[1]);
-    z[1] = minus(z[0], z[1]);
-    z[0] = sum;
-}
-
 KERNEL_FN void butterfly_3(vcomplex *z)
 {
     vcomplex sum = plus(z[1], z[2]);
@@ -112,9 +105,7 @@ KERNEL_FN void butterfly_8(vcomplex *z)
 
 KERNEL_FN void butterfly(int radix, vcomplex *z)
 {
-    if (radix == 2)
-        butterfly_2(z);
-    else if (radix == 3)
+    if (radix == 3)
         butterfly_3(z);
     else if (radix == 4)
         butterfly_4(z);
@@ -163,8 +154,6 @@ KERNEL_FN void any_stage(int radix, complex_line line, int size, int gap, GLOBAL
         transform_stage(4, line, size, gap, roots, scrambles);
     else if (radix == 3)
         transform_stage(3, line, size, gap, roots, scrambles);
-    else if (radix == 2)
-        transform_stage(2, line, size, gap, roots, scrambles);
 }
 
 KERNEL_FN int radix_of(const transform_axis *axis, int stage)

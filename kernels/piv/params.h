@@ -26,11 +26,15 @@ typedef struct {
 } plane_layout;
 
 /* Planes of sums over blocks, made when frames are prepared. */
-enum { SURVEY_SUM, SURVEY_COUNT, SURVEY_MEAN, SURVEY_TEXTURE, SURVEY_PLANES = SURVEY_TEXTURE + 2 };
+enum { SURVEY_SUM, SURVEY_MEAN, SURVEY_COUNT, SURVEY_TEXTURE, SURVEY_PLANES = SURVEY_TEXTURE + 2 };
 
 /* Planes of sums over blocks, made from a deformed pair. With C the correlation along one axis,
  * they hold C(0), then C(1) - C(-1) and 2 C(0) - C(1) - C(-1) for x and for y. */
 enum { TERM_PEAK, TERM_SKEW_X, TERM_CURVE_X, TERM_SKEW_Y, TERM_CURVE_Y, TERM_PLANES };
+
+/* A strip is a row of sums down the columns of blocks, over the height of one row of windows.
+ * Strips hold the terms, then three products for each axis that give the uncertainty. */
+enum { STRIP_PRODUCTS = TERM_PLANES, STRIP_PLANES = STRIP_PRODUCTS + 6 };
 
 /* Planes on a pass's grid. A vector takes two, and a field three: u, v and an origin. */
 enum {
@@ -99,13 +103,12 @@ typedef struct {
 
 typedef struct {
     node_grid grid;
-    plane_layout blocks, mask;
+    plane_layout blocks, strips, mask;
     int32_t has_mask, accumulate;
 } classify_params;
 
 typedef struct {
     node_grid from, to;
-    float stiffness;
 } predict_params;
 
 typedef struct {
@@ -122,7 +125,7 @@ typedef struct {
 
 typedef struct {
     node_grid grid;
-    plane_layout blocks;
+    plane_layout blocks, strips;
     float taper_x, taper_y; /* px over which the weight falls from one to zero */
     float noise_gain;
 } track_params;
@@ -168,14 +171,14 @@ typedef struct {
     X(survey_contrast, prepare_params, 2)                                                          \
     X(level_contrast, prepare_params, 2)                                                           \
     X(blur_frame, blur_params, 2)                                                                  \
-    X(classify_nodes, classify_params, 3)                                                          \
+    X(classify_nodes, classify_params, 4)                                                          \
     X(fit_spline, predict_params, 1)                                                               \
     X(predict_nodes, predict_params, 2)                                                            \
     X(expand_spline, deform_params, 2)                                                             \
     X(deform_frames, deform_params, 5)                                                             \
     X(sum_terms, term_params, 3)                                                                   \
-    X(track_peaks, track_params, 2)                                                                \
-    X(estimate_uncertainty, track_params, 2)                                                       \
+    X(track_peaks, track_params, 3)                                                                \
+    X(estimate_uncertainty, track_params, 3)                                                       \
     X(search_windows, search_params, 7)                                                            \
     X(validate_vectors, validate_params, 1)                                                        \
     X(fill_gaps, fill_params, 1)

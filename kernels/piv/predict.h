@@ -9,8 +9,9 @@ enum { SPLINE_GHOSTS = 2 };
 
 /* 1 + L/6 - stiffness L^2, with L minus the second difference. The second term undoes the blur of
  * the B-spline; the third damps the short waves that iteration would otherwise amplify. */
-KERNEL_FN vfloat spline_filter(float stiffness, const vfloat *values)
+KERNEL_FN vfloat spline_filter(const vfloat *values)
 {
+    const float stiffness = 0.1f;
     vfloat near = (values[1] - values[2]) + (values[3] - values[2]);
     vfloat far = (values[0] - values[2]) + (values[4] - values[2]);
     return values[2] + (near * (4.0f * stiffness - 1.0f / 6) - far * stiffness);
@@ -31,10 +32,9 @@ KERNEL void fit_spline(KERNEL_PARAMS(predict_params), GLOBAL float *nodes)
                 for (int column = 0; column < 5; column++)
                     values[column] = load_node(node + (row - 2) * layout.pitch + column - 2, layout,
                                                NODE_FIELD + component);
-                rows[row] = spline_filter(params.stiffness, values);
+                rows[row] = spline_filter(values);
             }
-            store_node(node, layout, NODE_SPLINE + component,
-                       spline_filter(params.stiffness, rows));
+            store_node(node, layout, NODE_SPLINE + component, spline_filter(rows));
         }
     }
 }

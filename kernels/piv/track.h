@@ -10,14 +10,27 @@
 /* A peak further than this from zero shift, in px, is lost and must be searched for. */
 #define FARTHEST_TRACKED 0.8f
 
+/* A block whose two frames correlate less than this counts for less, in proportion: it holds
+ * only noise, or a particle that left the light sheet. */
+#define TRUSTED_CORRELATION 0.5f
+
+enum { COLUMN_ENERGY = TERM_PLANES };
+
+KERNEL_FN vfloat trust_in_block(LOCAL const float *columns, int block)
+{
+    vfloat energy = max_float(sum_block(columns, COLUMN_ENERGY, block), splat(FAINTEST_PEAK));
+    vfloat correlation = 2.0f * sum_block(columns, TERM_PEAK, block) / energy;
+    return clamp_float(correlation * (1.0f / TRUSTED_CORRELATION), splat(0.0f), splat(1.0f));
+}
+
 KERNEL void sum_terms(KERNEL_PARAMS(term_params), GLOBAL const float *first,
                       GLOBAL const float *second, GLOBAL float *terms)
 {
     tile part = tile_of_group(GROUP_INDEX, params.image.span, TILE_HEIGHT);
     FOR_ITEMS (column, part.width) {
         int index = index_at(params.image, 0, part.left + column, part.top);
-        vfloat sums[TERM_PLANES] = {splat(0.0f), splat(0.0f), splat(0.0f), splat(0.0f),
-                                    splat(0.0f)};
+        vfloat sums[TERM_PLANES] = {splat(0.0f)};
+        vfloat energy = splat(0.0f);
         vfloat a = load_float(first + index);
         vfloat b = load_float(second + index);
         UNROLLED
@@ -27,6 +40,7 @@ KERNEL void sum_terms(KERNEL_PARAMS(term_params), GLOBAL const float *first,
             index += params.image.pitch;
             vfloat a_below = load_float(first + index);
             vfloat b_below = load_float(second + index);
+            energy += a * a + b * b;
             sums[TERM_PEAK] += a * b;
             sums[TERM_SKEW_X] += a * b_right - a_right * b;
             sums[TERM_CURVE_X] += (a_right - a) * (b_right - b);
@@ -38,12 +52,14 @@ KERNEL void sum_terms(KERNEL_PARAMS(term_params), GLOBAL const float *first,
         UNROLLED
         for (int term = 0; term < TERM_PLANES; term++)
             store_float(local_memory + term * TILE_WIDTH + column, sums[term]);
+        store_float(local_memory + COLUMN_ENERGY * TILE_WIDTH + column, energy);
     }
     group_barrier();
     GLOBAL float *blocks = terms + index_at(params.blocks, 0, part.left / BLOCK, part.top / BLOCK);
     FOR_ITEMS (block, part.width / BLOCK) {
+        vfloat trust = trust_in_block(local_memory, block);
         for (int term = 0; term < TERM_PLANES; term++) {
-            vfloat sum = sum_block(local_memory, term, block);
+            vfloat sum = trust * sum_block(local_memory, term, block);
             if (params.accumulate)
                 sum += load_node(blocks + block, params.blocks, term);
             store_node(blocks + block, params.blocks, term, sum);
@@ -76,27 +92,50 @@ KERNEL_FN vfloat weight_at(const weighted_range *range, float block)
     return clamp_float(inside * range->slope + 0.5f, splat(0.0f), splat(1.0f));
 }
 
-KERNEL_FN void sum_window(plane_layout blocks, GLOBAL const float *terms,
-                          const weighted_range *across, const weighted_range *down, vfloat *sums)
+/* The weights of four blocks in a row. */
+KERNEL_FN vrow weights_from(const weighted_range *range, float block)
 {
+    return (vrow){weight_at(range, block), weight_at(range, block + 1.0f),
+                  weight_at(range, block + 2.0f), weight_at(range, block + 3.0f)};
+}
+
+KERNEL_FN vfloat weigh_blocks(GLOBAL const float *strip, vint first, vrow weights)
+{
+    vrow run = gather_run(strip, first);
+    return (weights.x * run.x + weights.y * run.y) + (weights.z * run.z + weights.w * run.w);
+}
+
+KERNEL_FN void sum_down(track_params params, int node_row, GLOBAL const float *terms,
+                        GLOBAL float *strips)
+{
+    const weighted_range down = weigh_window(params.grid.y, splat_int(node_row), params.taper_y);
+    FOR_ITEMS (block, params.blocks.span) {
+        GLOBAL const float *column = terms + index_at(params.blocks, 0, block, LANE(down.first, 0));
+        vfloat sums[TERM_PLANES] = {splat(0.0f)};
+        for (int row = 0; row < down.count; row++, column += params.blocks.pitch) {
+            vfloat weight = weight_at(&down, (float)row);
+            UNROLLED
+            for (int term = 0; term < TERM_PLANES; term++)
+                sums[term] += weight * load_node(column, params.blocks, term);
+        }
+        UNROLLED
+        for (int term = 0; term < TERM_PLANES; term++)
+            store_float(strips + index_at(params.strips, term, block, node_row), sums[term]);
+    }
+}
+
+KERNEL_FN void sum_across(plane_layout layout, int node_row, GLOBAL const float *strips,
+                          const weighted_range *across, vfloat *sums)
+{
+    const vint first = across->first + index_at(layout, 0, 0, node_row);
     UNROLLED
     for (int term = 0; term < TERM_PLANES; term++)
         sums[term] = splat(0.0f);
-    vint corner = down->first * blocks.pitch + across->first + blocks.origin;
     for (int block = 0; block < across->count; block += 4) {
-        vrow weights = {weight_at(across, (float)block), weight_at(across, (float)(block + 1)),
-                        weight_at(across, (float)(block + 2)),
-                        weight_at(across, (float)(block + 3))};
-        for (int row = 0; row < down->count; row++) {
-            vfloat weight = weight_at(down, (float)row);
-            UNROLLED
-            for (int term = 0; term < TERM_PLANES; term++) {
-                vrow run =
-                    gather_run(terms + term * blocks.size + row * blocks.pitch + block, corner);
-                sums[term] += weight * ((weights.x * run.x + weights.y * run.y) +
-                                        (weights.z * run.z + weights.w * run.w));
-            }
-        }
+        vrow weights = weights_from(across, (float)block);
+        UNROLLED
+        for (int term = 0; term < TERM_PLANES; term++)
+            sums[term] += weigh_blocks(strips + term * layout.size + block, first, weights);
     }
 }
 
@@ -106,15 +145,17 @@ KERNEL_FN vfloat tracked_offset(vfloat peak, vfloat skew, vfloat curve)
 }
 
 /* Follows the peaks that the last iteration accepted, and marks all others as not found. */
-KERNEL void track_peaks(KERNEL_PARAMS(track_params), GLOBAL const float *terms, GLOBAL float *nodes)
+KERNEL void track_peaks(KERNEL_PARAMS(track_params), GLOBAL const float *terms,
+                        GLOBAL float *strips, GLOBAL float *nodes)
 {
     const plane_layout layout = params.grid.nodes;
-    weighted_range down = weigh_window(params.grid.y, splat_int(GROUP_INDEX), params.taper_y);
+    sum_down(params, GROUP_INDEX, terms, strips);
+    group_barrier();
     FOR_ITEMS (column, layout.span) {
         weighted_range across =
             weigh_window(params.grid.x, nodes_from(column, layout), params.taper_x);
         vfloat sums[TERM_PLANES];
-        sum_window(params.blocks, terms, &across, &down, sums);
+        sum_across(params.strips, GROUP_INDEX, strips, &across, sums);
         vfloat du = tracked_offset(sums[TERM_PEAK], sums[TERM_SKEW_X], sums[TERM_CURVE_X]);
         vfloat dv = tracked_offset(sums[TERM_PEAK], sums[TERM_SKEW_Y], sums[TERM_CURVE_Y]);
         vfloat least =
@@ -129,57 +170,6 @@ KERNEL void track_peaks(KERNEL_PARAMS(track_params), GLOBAL const float *terms, 
         store_shift(node, layout, NODE_RUNNER_UP, found);
         store_node(node, layout, NODE_FOUND + FIELD_ORIGIN,
                    float_if(tracked, splat(ORIGIN_MEASURED)));
-    }
-}
-
-KERNEL_FN vfloat sum_square(GLOBAL const float *plane, int pitch, vint corner)
-{
-    return (gather_float(plane, corner) + gather_float(plane + 1, corner)) +
-           (gather_float(plane + pitch, corner) + gather_float(plane + pitch + 1, corner));
-}
-
-/* The shift is skew / (2 curve). What each patch of 2x2 blocks adds to the skew, beyond its share
- * of that shift, is noise; patches hold whole particles, so they are nearly independent. */
-KERNEL_FN vfloat shift_deviation(plane_layout blocks, GLOBAL const float *skews,
-                                 const weighted_range *across, const weighted_range *down,
-                                 vfloat skew, vfloat curve)
-{
-    curve = max_float(curve, splat(FAINTEST_PEAK));
-    vfloat ratio = clamp_float(skew / curve, splat(-2.0f), splat(2.0f));
-    vint corner = down->first * blocks.pitch + across->first;
-    vfloat variance = splat(0.0f);
-    for (int row = 0; row < down->count - 1; row++) {
-        for (int block = 0; block < across->count - 1; block++) {
-            GLOBAL const float *patch = skews + row * blocks.pitch + block;
-            vfloat excess = sum_square(patch, blocks.pitch, corner) -
-                            ratio * sum_square(patch + blocks.size, blocks.pitch, corner);
-            excess *= weight_at(down, (float)row + 0.5f) * weight_at(across, (float)block + 0.5f);
-            variance += excess * excess;
-        }
-    }
-    /* Four patches count each block. */
-    return 0.25f * sqrt_float(variance) / curve;
-}
-
-KERNEL void estimate_uncertainty(KERNEL_PARAMS(track_params), GLOBAL const float *terms,
-                                 GLOBAL float *nodes)
-{
-    const plane_layout layout = params.grid.nodes;
-    weighted_range down = weigh_window(params.grid.y, splat_int(GROUP_INDEX), params.taper_y);
-    FOR_ITEMS (column, layout.span) {
-        weighted_range across =
-            weigh_window(params.grid.x, nodes_from(column, layout), params.taper_x);
-        vfloat sums[TERM_PLANES];
-        sum_window(params.blocks, terms, &across, &down, sums);
-        UNROLLED
-        for (int axis = 0; axis < 2; axis++) {
-            int skew = TERM_SKEW_X + 2 * axis;
-            vfloat deviation =
-                shift_deviation(params.blocks, terms + index_at(params.blocks, skew, 0, 0), &across,
-                                &down, sums[skew], sums[skew + 1]);
-            store_float(nodes + index_at(layout, NODE_UNCERTAINTY + axis, column, GROUP_INDEX),
-                        min_float(deviation * params.noise_gain, splat(1.0f)));
-        }
     }
 }
 

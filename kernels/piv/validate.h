@@ -142,10 +142,10 @@ KERNEL_FN void add_moments(moments *sums, vfloat value, int x, int y)
 
 /* The least-squares plane through the known vectors up to two nodes away, at this node. A small
  * penalty on its slope keeps it level in directions where the neighbours say nothing. */
-KERNEL_FN vshift fit_plane(GLOBAL const float *node, fill_params params, vfloat least_origin,
-                           vmask *has_neighbours)
+KERNEL_FN vshift fit_plane(GLOBAL const float *node, fill_params params, vfloat least_origin)
 {
-    const float slope_penalty = 0.004f;
+    const vfloat slope_penalty =
+        select_float(least_origin == ORIGIN_REPLACED, splat(0.02f), splat(0.0005f));
     const moments none = {splat(0.0f), splat(0.0f), splat(0.0f)};
     moments ones = none, xs = none, ys = none, us = none, vs = none;
     for (int y = -2; y <= 2; y++) {
@@ -164,7 +164,6 @@ KERNEL_FN vshift fit_plane(GLOBAL const float *node, fill_params params, vfloat 
             add_moments(&vs, weight * shift.v, x, y);
         }
     }
-    *has_neighbours = ones.plain > 0.0f;
     vfloat share = 1.0f / max_float(ones.plain, splat(1e-3f));
     vfloat mean_x = ones.x * share;
     vfloat mean_y = ones.y * share;
@@ -179,7 +178,18 @@ KERNEL_FN vshift fit_plane(GLOBAL const float *node, fill_params params, vfloat 
                     (vs.plain * level - (vs.x * lever_x + vs.y * lever_y)) * share};
 }
 
-/* Grows the known part of the field by two nodes. Real vectors never draw on extrapolated ones. */
+KERNEL_FN vfloat best_origin_around(GLOBAL const float *node, fill_params params)
+{
+    vfloat best = splat(ORIGIN_NONE);
+    UNROLLED
+    for (int place = 0; place < 9; place++)
+        best =
+            max_float(best, load_node(node + (place / 3 - 1) * params.nodes.pitch + place % 3 - 1,
+                                      params.nodes, params.from + FIELD_ORIGIN));
+    return best;
+}
+
+/* Grows the known part of the field by one node. Real vectors never draw on extrapolated ones. */
 KERNEL void fill_gaps(KERNEL_PARAMS(fill_params), GLOBAL float *nodes)
 {
     const plane_layout layout = params.nodes;
@@ -188,18 +198,14 @@ KERNEL void fill_gaps(KERNEL_PARAMS(fill_params), GLOBAL float *nodes)
         GLOBAL float *node = nodes + index_at(layout, 0, column, GROUP_INDEX - GHOST_NODES);
         vshift shift = load_shift(node, layout, params.from);
         vfloat origin = load_node(node, layout, params.from + FIELD_ORIGIN);
-        vmask gap = (origin == ORIGIN_NONE) &
-                    is_within(lane_items(column), -GHOST_NODES, layout.width + GHOST_NODES);
-        if (any_lane(gap)) {
-            vfloat filled = select_float(load_node(node, layout, NODE_KIND) == KIND_MASKED,
-                                         splat(ORIGIN_EXTRAPOLATED), splat(ORIGIN_REPLACED));
-            vmask has_neighbours;
-            vshift fitted = fit_plane(node, params, filled, &has_neighbours);
-            shift = select_shift(gap & has_neighbours, fitted, shift);
-            origin = select_float(gap & has_neighbours, filled, origin);
-        }
+        vfloat filled = select_float(load_node(node, layout, NODE_KIND) == KIND_MASKED,
+                                     splat(ORIGIN_EXTRAPOLATED), splat(ORIGIN_REPLACED));
+        vmask fills = (origin == ORIGIN_NONE) & (best_origin_around(node, params) >= filled) &
+                      is_within(lane_items(column), -GHOST_NODES, layout.width + GHOST_NODES);
+        if (any_lane(fills))
+            shift = select_shift(fills, fit_plane(node, params, filled), shift);
         store_shift(node, layout, params.to, shift);
-        store_node(node, layout, params.to + FIELD_ORIGIN, origin);
+        store_node(node, layout, params.to + FIELD_ORIGIN, select_float(fills, filled, origin));
     }
 }
 
