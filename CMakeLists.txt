@@ -34,7 +34,11 @@ include(cmake/Programs.cmake)
 add_subdirectory(core)
 
 if(MOTE_PARAVIEW)
+    # Without components, ParaView would demand Qt.
+    find_package(ParaView 5.11 REQUIRED
+                 COMPONENTS RemotingCore RemotingServerManager RemotingClientServerStream)
     add_subdirectory(plugin)
+    add_subdirectory(samples/wake)
 endif()
 if(MOTE_TESTS)
     enable_testing()

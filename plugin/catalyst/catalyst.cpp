@@ -11,7 +11,9 @@
 
 #include <cstdio>
 #include <fstream>
+#include <map>
 #include <string>
+#include <utility>
 
 namespace
 {
@@ -63,6 +65,8 @@ mote_status guarded(mote_error *error, Work work)
 struct mote_catalyst {
     vtkNew<vtkCPProcessor> processor;
     std::vector<vtkSmartPointer<Script>> scripts;
+    // Every channel so far. ParaView crashes on a step that lacks one which a script has used.
+    std::map<std::string, mote_dataset_kind> channels;
 
     ~mote_catalyst()
     {
@@ -88,6 +92,8 @@ mote_status add_script(mote_catalyst &catalyst, const char *path, mote_error *er
 void run_scripts(mote_catalyst &catalyst, vtkCPDataDescription *step, const mote_channel *channels,
                  int channel_count)
 {
+    for (const auto &[name, kind] : catalyst.channels)
+        step->GetInputDescriptionByName(name.c_str())->SetGrid(mote::new_object(kind));
     std::vector<mote::DatasetView> views;
     for (int i = 0; i < channel_count; i++) {
         const mote_dataset &dataset = *channels[i].dataset;
@@ -148,7 +154,9 @@ mote_status mote_catalyst_publish(mote_catalyst *catalyst, int step, double time
         vtkNew<vtkCPDataDescription> description;
         description->SetTimeData(time, step);
         for (int i = 0; i < channel_count; i++)
-            description->AddInput(channels[i].name);
+            catalyst->channels[channels[i].name] = channels[i].dataset->kind;
+        for (const auto &channel : catalyst->channels)
+            description->AddInput(channel.first.c_str());
         if (catalyst->processor->RequestDataDescription(description))
             run_scripts(*catalyst, description, channels, channel_count);
         return report_failures(*catalyst, step, error);

@@ -1,0 +1,111 @@
+"""What the tests that run in pvpython share."""
+
+import contextlib
+import os
+import runpy
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from paraview.simple import Delete, GetViews, OpenDataFile, PNGSeriesReader
+from vtkmodules.util.misc import calldata_type
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonCore import VTK_STRING, vtkDataArray
+
+SAMPLES = Path(__file__).resolve().parents[2] / "samples"
+PROGRAMS = Path(os.environ["MOTE_PROGRAMS"])
+
+
+def run(program, *arguments, status=0):
+    """Runs one of the build's programs, and returns all that it printed."""
+    command = [PROGRAMS / program, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def run_script(script, *arguments):
+    """Runs a pvpython script in this process, which saves starting ParaView again."""
+    with mock.patch("sys.argv", [str(script), *arguments]):
+        runpy.run_path(str(script), run_name="__main__")
+    for view in GetViews():
+        Delete(view)
+
+
+def output_of(source, time=None, port=0):
+    source.UpdatePipeline(time)
+    live = source.GetClientSideObject().GetOutputDataObject(port)
+    kept = live.NewInstance()
+    kept.ShallowCopy(live)
+    return kept
+
+
+def read(path, time=None):
+    return output_of(OpenDataFile(str(path)), time)
+
+
+def arrays_of(attributes):
+    """Each array's values and unit, by name."""
+    found = {}
+    for i in range(attributes.GetNumberOfArrays()):
+        array = attributes.GetAbstractArray(i)
+        if array.IsNumeric():
+            values = vtk_to_numpy(array).copy()
+        else:
+            values = [array.GetValue(row) for row in range(array.GetNumberOfValues())]
+        found[array.GetName()] = values, array.GetInformation().Get(vtkDataArray.UNITS_LABEL())
+    return found
+
+
+def describe(data):
+    """The class, shape and arrays of a grid or table."""
+    if data.IsA("vtkTable"):
+        return {"rows": arrays_of(data.GetRowData())}
+    return {
+        "shape": (data.GetClassName(), data.GetExtent(), data.GetBounds()),
+        "points": arrays_of(data.GetPointData()),
+        "cells": arrays_of(data.GetCellData()),
+    }
+
+
+def assert_same_data(first, second):
+    ours = describe(first)
+    assert any(ours.get(location) for location in ("rows", "points", "cells"))
+    np.testing.assert_equal(ours, describe(second))
+
+
+def assert_shows_colours(picture):
+    """Fails unless much of the picture is coloured, with hot and cold ends of a map both in it."""
+    pixels = vtk_to_numpy(
+        output_of(PNGSeriesReader(FileNames=[picture])).GetPointData().GetScalars()
+    ).astype(int)
+    warmth = pixels[:, 0] - pixels[:, 2]
+    assert np.mean(warmth > 60) > 0.02 and np.mean(warmth < -60) > 0.02
+
+
+@contextlib.contextmanager
+def errors_of(source):
+    """Collects the errors of a source and of the pipeline that runs it."""
+    messages = []
+
+    @calldata_type(VTK_STRING)
+    def collect(_caller, _event, message):
+        messages.append(message)
+
+    algorithm = source.GetClientSideObject()
+    watched = [algorithm, algorithm.GetExecutive()]
+    tags = [each.AddObserver("ErrorEvent", collect) for each in watched]
+    yield messages
+    for each, tag in zip(watched, tags, strict=True):
+        each.RemoveObserver(tag)
+
+
+def main():
+    """Runs the calling file's tests in an empty folder."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        result = unittest.main(exit=False, verbosity=2).result
+    sys.exit(0 if result.wasSuccessful() and result.testsRun else 1)
