@@ -3,7 +3,8 @@
  *     load_quartered(row, x)    row[(x + lane) / 4]; x is a multiple of LANES
  *     sum_quads(address)        lane j has the sum of address[4j] to address[4j + 3]
  *     gather_run(table, index)  like gather_row, from any index
- *     prefetch_runs             hints that `length` floats from each lane's index will be read
+ *     prefetch_pixels(address)  hints that this vector will soon be used; any address will do
+ *     prefetch_runs              hints that `length` floats from each lane's index will be read
  * and a workspace: a work-group's array of vfloats, in local memory or, if too large, outside. */
 #ifndef MOTE_KERNELS_PIXELS_H
 #define MOTE_KERNELS_PIXELS_H
@@ -15,6 +16,7 @@
 #define UNROLLED _Pragma("unroll")
 
 #define prefetch_runs(table, index, length) ((void)0)
+#define prefetch_pixels(address) ((void)0)
 #define load_uint8(address) ((float)*(address))
 #define load_uint16(address) ((float)*(address))
 #define load_quartered(row, x) ((row)[(x) >> 2])
@@ -115,6 +117,7 @@ KERNEL_FN vfloat sum_quads(const float *address)
 }
 
 #define gather_run(table, index) gather_row(table, index)
+#define prefetch_pixels(address) __builtin_prefetch(address, 0, 2)
 
 KERNEL_FN void prefetch_runs(const float *table, vint index, int length)
 {
@@ -122,7 +125,7 @@ KERNEL_FN void prefetch_runs(const float *table, vint index, int length)
     const int end = LANE(index, LANES - 1) + length;
     if (end - LANE(index, 0) <= LANES * length)
         for (int at = LANE(index, 0); at < end; at += cache_line)
-            __builtin_prefetch(table + at);
+            prefetch_pixels(table + at);
 }
 
 typedef float *workspace;

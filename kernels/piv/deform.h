@@ -70,6 +70,9 @@ KERNEL_FN vpair sample_frames(int taps, GLOBAL const float *first, GLOBAL const 
     const int to_corner = -(taps / 2 - 1) * (pitch + 1);
     int least_x = LANE(x.whole, 0);
     int least_y = LANE(y.whole, 0);
+    const int next_row = (least_y + taps / 2 + 1) * pitch + least_x;
+    prefetch_pixels(first + (taps + 2) * pitch - next_row);
+    prefetch_pixels(second + next_row);
     if (LANES == 1 || !any_lane((x.whole != least_x) | (y.whole != least_y)))
         return load_patches(first, second, pitch, least_y * pitch + least_x + to_corner, taps, taps,
                             &x, &y);
@@ -131,6 +134,8 @@ KERNEL_FN void deform_row(int taps, deform_params params, tile part, int y,
         if (params.has_mask)
             seen &= avoids_mask(first + index, second + index, image.pitch, half_shift);
         vpair samples = sample_frames(taps, first + index, second + index, image.pitch, half_shift);
+        prefetch_pixels(first_deformed + index + image.pitch);
+        prefetch_pixels(second_deformed + index + image.pitch);
         store_float(first_deformed + index, float_if(seen, samples.first));
         store_float(second_deformed + index, float_if(seen, samples.second));
     }

@@ -142,6 +142,7 @@ KERNEL void subtract_local_mean(KERNEL_PARAMS(prepare_params), GLOBAL const void
             int index = index_at(params.raw.layout, 0, x, part.top + row);
             vfloat pixel = load_raw(pixels, params.raw.type, index);
             vfloat grey = grey_level(params.raw, pixel, background, index);
+            prefetch_pixels(image + index_at(params.image, 0, x, part.top + row + BLOCK));
             store_float(
                 image + index_at(params.image, 0, x, part.top + row),
                 float_if(is_usable(params.raw, mask, x, part.top + row), grey - means[row]));

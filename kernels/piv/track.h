@@ -38,6 +38,8 @@ KERNEL void sum_terms(KERNEL_PARAMS(term_params), GLOBAL const float *first,
             vfloat a_right = load_float(first + index + 1);
             vfloat b_right = load_float(second + index + 1);
             index += params.image.pitch;
+            prefetch_pixels(first + index + BLOCK * params.image.pitch);
+            prefetch_pixels(second + index + BLOCK * params.image.pitch);
             vfloat a_below = load_float(first + index);
             vfloat b_below = load_float(second + index);
             energy += a * a + b * b;

@@ -11,6 +11,10 @@
 #define DISTINCT_PEAK_RATIO 1.5f
 #define SPREAD_OF_NOISE 0.5f
 
+/* One false pair of particles misleads all the windows that overlap on it. So a vector this far
+ * from its prediction, in px, must also agree with the ring of nodes beyond its neighbours. */
+#define SURPRISE 2.0f
+
 KERNEL_FN void order_pair(vfloat *values, int low, int high)
 {
     vfloat lower = min_float(values[low], values[high]);
@@ -57,7 +61,7 @@ typedef struct {
     vfloat spread;
 } neighbourhood;
 
-KERNEL_FN void survey_neighbours(GLOBAL const float *node, validate_params params,
+KERNEL_FN void survey_neighbours(GLOBAL const float *node, validate_params params, int reach,
                                  neighbourhood *around)
 {
     vfloat us[8];
@@ -66,7 +70,8 @@ KERNEL_FN void survey_neighbours(GLOBAL const float *node, validate_params param
     UNROLLED
     for (int i = 0; i < 8; i++) {
         int place = i < 4 ? i : i + 1;
-        GLOBAL const float *other = node + (place / 3 - 1) * params.nodes.pitch + place % 3 - 1;
+        GLOBAL const float *other =
+            node + reach * ((place / 3 - 1) * params.nodes.pitch + place % 3 - 1);
         vmask present = was_found(other, params);
         around->shifts[i] = select_shift(present, load_shift(other, params.nodes, NODE_FOUND),
                                          (vshift){splat(ABSENT), splat(ABSENT)});
@@ -94,37 +99,53 @@ KERNEL_FN vmask lies_on_ridge(vshift shift, const neighbourhood *around, float t
     return on_ridge;
 }
 
-/* The normalised median test (Westerweel and Scarano, 2005), on the vector as a whole. A rejected
- * peak gives way to the second if that passes. */
+/* The normalised median test (Westerweel and Scarano, 2005), on the vector as a whole. */
+KERNEL_FN vmask passes_median_test(vshift shift, const neighbourhood *around, vmask distinct,
+                                   float limit, float noise)
+{
+    vfloat spread =
+        select_float(distinct, around->spread, min_float(around->spread, splat(SPREAD_OF_NOISE)));
+    vmask agrees = distance_between(shift, around->median) <= limit * (spread + noise);
+    return (agrees & (around->count > 0)) | (distinct & (around->count < 2)) |
+           lies_on_ridge(shift, around, 2.0f * limit * noise);
+}
+
+/* Which peaks of each window pass: the highest, then the second. */
+KERNEL_FN void test_peaks(GLOBAL const float *node, validate_params params, const vshift *peaks,
+                          vmask *pass)
+{
+    vmask distinct = load_node(node, params.nodes, NODE_PEAK_RATIO) >= DISTINCT_PEAK_RATIO;
+    vshift predicted = load_shift(node, params.nodes, NODE_PREDICTED);
+    vmask tested[2] = {pass[0], pass[1]};
+    for (int reach = 1; reach <= 2 && any_lane(tested[0] | tested[1]); reach++) {
+        neighbourhood around;
+        survey_neighbours(node, params, reach, &around);
+        float noise = reach == 1 ? params.noise : params.noise + SPREAD_OF_NOISE;
+        UNROLLED
+        for (int peak = 0; peak < 2; peak++) {
+            pass[peak] &= mask_not(tested[peak]) |
+                          passes_median_test(peaks[peak], &around, distinct, params.limit, noise);
+            tested[peak] = pass[peak] & (distance_between(peaks[peak], predicted) > SURPRISE);
+        }
+    }
+}
+
 KERNEL void validate_vectors(KERNEL_PARAMS(validate_params), GLOBAL float *nodes)
 {
     const plane_layout layout = params.nodes;
     FOR_ITEMS (item, layout.pitch) {
         GLOBAL float *node =
             nodes + index_at(layout, 0, item - GRID_MARGIN, GROUP_INDEX - GHOST_NODES);
-        vshift shift = load_shift(node, layout, NODE_FOUND);
-        vmask accepted = was_found(node, params);
-        if (params.limit > 0.0f && any_lane(accepted)) {
-            neighbourhood around;
-            survey_neighbours(node, params, &around);
-            vmask distinct = load_node(node, layout, NODE_PEAK_RATIO) >= DISTINCT_PEAK_RATIO;
-            vfloat spread = select_float(distinct, around.spread,
-                                         min_float(around.spread, splat(SPREAD_OF_NOISE)));
-            vfloat tolerance = params.limit * (spread + params.noise);
-            vmask alone = around.count < 2;
-            vmask passes =
-                (alone & distinct) |
-                ((around.count > 0) & (distance_between(shift, around.median) <= tolerance)) |
-                lies_on_ridge(shift, &around, 2.0f * params.limit * params.noise);
-            vshift runner_up = load_shift(node, layout, NODE_RUNNER_UP);
-            accepted &= passes | (mask_not(alone) &
-                                  (distance_between(runner_up, around.median) <= tolerance));
-            shift = select_shift(passes, shift, runner_up);
-        }
-        store_shift(node, layout, NODE_FIELD,
-                    select_shift(accepted, shift, load_shift(node, layout, NODE_PREDICTED)));
+        const vshift peaks[2] = {load_shift(node, layout, NODE_FOUND),
+                                 load_shift(node, layout, NODE_RUNNER_UP)};
+        vmask found = was_found(node, params);
+        vmask pass[2] = {found, found};
+        if (params.limit > 0.0f)
+            test_peaks(node, params, peaks, pass);
+        vshift fallback = select_shift(pass[1], peaks[1], load_shift(node, layout, NODE_PREDICTED));
+        store_shift(node, layout, NODE_FIELD, select_shift(pass[0], peaks[0], fallback));
         store_node(node, layout, NODE_FIELD + FIELD_ORIGIN,
-                   float_if(accepted, splat(ORIGIN_MEASURED)));
+                   float_if(pass[0] | pass[1], splat(ORIGIN_MEASURED)));
     }
 }
 
