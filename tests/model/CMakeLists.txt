@@ -1,0 +1,11 @@
+mote_add_tests(model)
+target_compile_definitions(model_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+
+# The distribution's Python, which has its packages, comes before any other on the path.
+find_program(MOTE_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME command.transport COMMAND "${MOTE_TEST_PYTHON}" -m pytest -q -rs -p no:cacheprovider
+                                        "${CMAKE_CURRENT_SOURCE_DIR}/test_command.py")
+add_test(NAME openmc.statepoint COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with_openmc.sh"
+                                        "${CMAKE_CURRENT_SOURCE_DIR}/openmc_check.py")
+set_tests_properties(command.transport openmc.statepoint PROPERTIES LABELS model SKIP_RETURN_CODE 77
+                     ENVIRONMENT "MOTE=$<TARGET_FILE:mote_command>;PYTHONDONTWRITEBYTECODE=1")

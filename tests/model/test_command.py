@@ -1,0 +1,132 @@
+"""`mote transport` as a shell sees it. MOTE names the command."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+MOTE = os.environ["MOTE"]
+FIXTURES = Path(__file__).parent / "fixtures"
+SAMPLES = Path(__file__).parents[2] / "samples"
+BALL = FIXTURES / "model.xml"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def command(model, options):
+    return [MOTE, "transport", str(model), "--device=cpu", "--threads=1", *options.split()]
+
+
+def transport(model, options="", status=0):
+    done = subprocess.run(command(model, options), capture_output=True, text=True, check=False)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def files():
+    return sorted(path.name for path in Path().iterdir())
+
+
+@pytest.mark.parametrize("case", ["c5g7-2d", "c5g7-3d", "mg-legendre"])
+def test_reference_case_agrees_with_openmc(case):
+    if "MOTE_TEST_DATA" not in os.environ:
+        pytest.skip("MOTE_TEST_DATA is not set")
+    data = Path(os.environ["MOTE_TEST_DATA"]) / "transport"
+    summary = json.loads(transport(data / "cases" / case, "-o out.h5 --json").stdout)
+    assert summary["lost_particles"] == 0
+    assert summary["warnings"] == []
+    reference = data / "cases" / case / "reference.json"
+    subprocess.run([sys.executable, data / "compare.py", "out.h5", reference], check=True)
+    leakage, expected = summary["leakage"], json.loads(reference.read_text())["leakage"]
+    assert abs(leakage["mean"] - expected["mean"]) < 6 * expected["std_dev"]
+
+
+@pytest.mark.parametrize("sample", ["c5g7", "shield"])
+def test_every_device_writes_the_same_bytes(sample):
+    listing = subprocess.run([MOTE, "devices", "--json"], capture_output=True, check=True)
+    devices = [
+        each["name"] for each in json.loads(listing.stdout)["devices"] if not each["turned_down"]
+    ]
+    size = "--particles 700 --batches 4 --inactive 1"
+    transport(SAMPLES / sample, f"{size} -o first.vti")
+    for choice in ["--threads 2", *(f"--device {name}" for name in devices)]:
+        transport(SAMPLES / sample, f"{size} -o other.vti {choice}")
+        assert Path("other.vti").read_bytes() == Path("first.vti").read_bytes(), choice
+    transport(SAMPLES / sample, f"{size} -o other.vti --seed 77")
+    assert Path("other.vti").read_bytes() != Path("first.vti").read_bytes()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_stopped_run_continues_to_the_same_bytes(stop):
+    options = "--particles 5000 -o flux.vti --json"
+    endless = command(BALL, f"{options} --batches 1000000 --checkpoint-interval 0.02")
+    with subprocess.Popen(endless, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not list(Path().glob("mote-*.checkpoint")):
+            time.sleep(0.005)
+        process.send_signal(stop)
+        said = process.communicate()[1]
+    assert process.returncode == -stop
+    assert ("the same command continues" in said) == (stop == signal.SIGINT)
+    assert "flux.vti" not in files()
+
+    h5py = pytest.importorskip("h5py")
+    with h5py.File(next(Path().glob("mote-*.checkpoint"))) as checkpoint:
+        kept = int(checkpoint["counters"][0])
+    options += f" --batches {kept + 5}"
+    assert json.loads(transport(BALL, options).stdout)["resumed_batches"] == kept > 0
+    assert not list(Path().glob("mote-*.checkpoint"))
+    resumed = Path("flux.vti").read_bytes()
+    assert json.loads(transport(BALL, options).stdout)["resumed_batches"] == 0
+    assert Path("flux.vti").read_bytes() == resumed
+
+
+def test_default_outputs_and_json():
+    done = transport(BALL, "--json")
+    summary = json.loads(done.stdout)
+    assert files() == ["statepoint.5.h5", "summary.h5", "tallies.5.vtm", "tallies.5_files"]
+    assert "statepoint.5.h5" in done.stderr
+    assert set(summary["k"]) == set(summary["leakage"]) == {"mean", "std_dev"}
+    assert set(summary["seconds"]) == {"setup", "inactive", "active"}
+    assert (summary["histories"], summary["lost_particles"]) == (500, 0)
+    assert json.loads(transport(BALL, "--json --batches 2").stdout)["k"]["std_dev"] is None
+    assert transport(BALL, "--quiet").stderr == ""
+
+
+def test_an_unconverged_source_is_called_that():
+    assert (
+        "had not converged" in transport(BALL, "--particles 5000 --inactive 0 --batches 40").stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "cause"),
+    [
+        ("-o flux.png", 2, "flux.png"),
+        ("-o gone/flux.vti", 1, "gone/flux.vti"),
+        ("-o mgxs.h5", 2, "mgxs.h5"),
+        ("-o summary.h5", 2, "summary goes"),
+        ("-o flux.vts", 2, "mesh_1, which is regular"),
+        ("-o flux.vti --mesh 9", 2, "no tally on mesh 9"),
+        ("--inactive 5", 1, "no active batch"),
+        ("--particles -5", 2, "particles"),
+        ("--cross-sections model.xml", 1, "model.xml is not an HDF5 file"),
+        ("--checkpoint model.xml --fresh", 1, "model.xml is not an HDF5 file"),
+    ],
+)
+def test_a_refusal_is_one_line_and_touches_no_file(options, status, cause):
+    for name in ("model.xml", "mgxs.h5"):
+        shutil.copy(FIXTURES / name, name)
+    done = transport("model.xml", options, status)
+    assert cause in done.stderr
+    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+    assert files() == ["mgxs.h5", "model.xml"]
+    assert all(Path(name).read_bytes() == (FIXTURES / name).read_bytes() for name in files())
