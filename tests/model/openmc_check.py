@@ -40,6 +40,7 @@ def nuclide(name, weight, random, fission=None):
             data.set_kappa_fission(neutrons * 8e7, kelvin)
             data.set_prompt_nu_fission(0.8 * neutrons, kelvin)
             data.set_delayed_nu_fission(np.outer([0.05, 0.15], neutrons), kelvin)
+            data.set_decay_rate(np.array([0.1, 1]), kelvin)
             data.set_chi_prompt(fission["chi"], kelvin)
             data.set_chi_delayed(np.array([[0, 1, 0], [0.2, 0.3, 0.5]]), kelvin)
     return data
@@ -99,11 +100,13 @@ def make_geometry(fuel, water):
     )
     geometry.determine_paths()
     pellet.temperature = np.linspace(300, 890, pellet.num_instances).tolist()
-    pellet.density = np.linspace(0.03, 0.08, pellet.num_instances).tolist()
-    return geometry, pellet, pin, hole
+    # Only total and absorption rates are tallied here: OpenMC 0.16 leaves a cell's density out of
+    # the others.
+    next(iter(plain.cells.values())).density = 0.03
+    return geometry, pellet, pin, [box.xmax, box.ymin, hole]
 
 
-def make_tallies(model, pellet, pin, hole):
+def make_tallies(model, pellet, pin, surfaces):
     regular = openmc.RegularMesh()
     regular.dimension, regular.lower_left, regular.upper_right = (2, 3, 4), (-9,) * 3, (9,) * 3
     flat = openmc.RegularMesh()
@@ -125,8 +128,6 @@ def make_tallies(model, pellet, pin, hole):
         "nu-fission",
         "kappa-fission",
     ]
-    # OpenMC 0.16 crashes on fission by outgoing energy with a fixed source.
-    outgoing = ["nu-scatter"] + ["nu-fission"] * (model.settings.run_mode == "eigenvalue")
     requests = [
         *(
             ([openmc.MeshFilter(mesh)], ["flux"], [])
@@ -134,11 +135,11 @@ def make_tallies(model, pellet, pin, hole):
         ),
         ([moved, energy], ["flux"], []),
         ([openmc.CellFilter(list(pin.cells.values())), energy], ["flux", *rates], []),
-        ([openmc.MaterialFilter(model.materials)], rates[:2], ["total", "U235", "O16"]),
+        ([openmc.MaterialFilter(model.materials)], rates[:2], ["total", "U235", "U238"]),
         ([openmc.UniverseFilter(pin), openmc.ParticleFilter("neutron")], ["flux"], []),
         ([openmc.DistribcellFilter(pellet)], ["absorption"], []),
-        ([energy, openmc.EnergyoutFilter(EDGES)], outgoing, []),
-        ([openmc.SurfaceFilter(hole), energy], ["current"], []),
+        ([energy, openmc.EnergyoutFilter(EDGES)], ["scatter", "nu-fission"], []),
+        ([openmc.SurfaceFilter(surfaces), energy], ["current"], []),
         ([], ["flux"], []),
     ]
     for filters, scores, nuclides in requests:
