@@ -135,7 +135,8 @@ def make_tallies(model, pellet, pin, surfaces):
         ),
         ([moved, energy], ["flux"], []),
         ([openmc.CellFilter(list(pin.cells.values())), energy], ["flux", *rates], []),
-        ([openmc.MaterialFilter(model.materials)], rates[:2], ["total", "U235", "U238"]),
+        ([openmc.MaterialFilter(model.materials)], rates[:2], []),
+        ([openmc.CellFilter(list(pin.cells.values())[1])], rates[:3], ["total", "O16", "U235"]),
         ([openmc.UniverseFilter(pin), openmc.ParticleFilter("neutron")], ["flux"], []),
         ([openmc.DistribcellFilter(pellet)], ["absorption"], []),
         ([energy, openmc.EnergyoutFilter(EDGES)], ["scatter", "nu-fission"], []),
@@ -177,7 +178,7 @@ def make_model(run_mode):
     settings = openmc.Settings(
         run_mode=run_mode, energy_mode="multi-group", particles=PARTICLES, batches=40
     )
-    settings.temperature = {"method": "interpolation", "default": 300}
+    settings.temperature = {"method": "interpolation", "default": 294}
     settings.output = {"tallies": False}
     settings.source = make_sources()
     if run_mode == "eigenvalue":
@@ -243,6 +244,8 @@ def check(run_mode):
         # Correlated generations make an eigenvalue run's error bars too small.
         limit = 2.0 if run_mode == "eigenvalue" else 1.4
         agree = [compare_tally(ours.tallies[i], theirs.tallies[i], limit) for i in theirs.tallies]
+        leakage, expected = ours.global_tallies[3], theirs.global_tallies[3]
+        assert abs(leakage["mean"] - expected["mean"]) < 6 * expected["std_dev"]
         if run_mode == "eigenvalue":
             print(f"  k {ours.keff} against {theirs.keff}")
             assert len(ours.k_generation) == len(ours.entropy) == 40
