@@ -91,7 +91,9 @@ def make_geometry(fuel, water):
         [make_hexagon("y", pin, plain), plain],
         [pin, openmc.Universe(cells=[turned])],
     ]
-    box = openmc.model.RectangularParallelepiped(-9.5, 9.5, -9.5, 9.5, -9, 9, boundary_type="vacuum")
+    box = openmc.model.RectangularParallelepiped(
+        -9.5, 9.5, -9.5, 9.5, -9, 9, boundary_type="vacuum"
+    )
     box.xmin.boundary_type, box.xmin.albedo = "reflective", 0.7
     box.zmin.boundary_type = box.zmax.boundary_type = "periodic"
     hole = openmc.Sphere(5, 5, 0, 3)

@@ -312,6 +312,8 @@ TEST_F(running, a_checkpoint_is_tied_to_its_model_and_replaces_no_other_file)
 
 TEST_F(running, a_checkpoint_of_format_1_resumes_unless_it_is_damaged)
 {
+    if (!std::filesystem::exists(std::filesystem::path(FIXTURES).parent_path()))
+        GTEST_SKIP() << "the source tree is not on this machine";
     const std::string path = folder + "state.h5";
     std::filesystem::copy(FIXTURES "/format-1.checkpoint", path);
     keep_checkpoints_in(path);
