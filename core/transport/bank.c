@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define FIXED_ONE 0x1p40f
-
 /* Weights that grow without bound saturate here, and the run fails on their account. */
 static uint64_t to_fixed(float value)
 {
@@ -29,8 +27,7 @@ int gather_outcomes(const history_outcome *outcomes, int count, generation_sums 
         own.globals[GLOBAL_K_COLLISION] += to_fixed(outcome->k_collision);
         own.globals[GLOBAL_K_TRACK_LENGTH] += to_fixed(outcome->k_track_length);
         own.site_weight += neutrons;
-        if (outcome->fate == FATE_LEAKED)
-            own.globals[GLOBAL_LEAKAGE] += to_fixed(outcome->last_weight);
+        own.globals[GLOBAL_LEAKAGE] += to_fixed(outcome->leaked);
         lost += outcome->fate == FATE_LOST;
         sites[own.site_count] = outcome->site;
         own.site_count += neutrons > 0;
@@ -38,6 +35,14 @@ int gather_outcomes(const history_outcome *outcomes, int count, generation_sums 
     own.globals[GLOBAL_K_ABSORPTION] = own.site_weight;
     *sums = own;
     return lost;
+}
+
+fixed_sum sum_weights(const float *weights, int count)
+{
+    fixed_sum sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += to_fixed(weights[i]);
+    return sum;
 }
 
 double comb_uniform(const random_stream *stream, int index)

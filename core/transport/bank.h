@@ -7,14 +7,17 @@
 #include "core/transport/engine.h"
 
 typedef unsigned __int128 fixed_sum;
+#define FIXED_ONE 0x1p40f
 
 typedef struct {
     fixed_sum globals[GLOBAL_COUNT];
+    fixed_sum source_weight;
     int64_t site_count;
     fixed_sum site_weight;
 } generation_sums;
 
 double fixed_value(fixed_sum sum);
+fixed_sum sum_weights(const float *weights, int count);
 
 /* Adds the histories to the sums, and appends their sites. Returns how many were lost. */
 int gather_outcomes(const history_outcome *outcomes, int count, generation_sums *sums,

@@ -70,8 +70,12 @@ static mote_status start_source_wave(transport_engine *engine, mote_error *error
     const fission_site *bank = batch->generation > 0    ? engine->combed
                                : record->site_count > 0 ? record->sites
                                                         : NULL;
-    return start_wave(engine, bank ? bank + batch->first_history : NULL, batch->source_count,
-                      error);
+    if (bank) {
+        batch->sums.source_weight += (fixed_sum)batch->source_count * (uint64_t)FIXED_ONE;
+        return start_wave(engine, bank + batch->first_history, batch->source_count, error);
+    }
+    MOTE_TRY(start_wave(engine, NULL, batch->source_count, error));
+    return weigh_births(engine, &batch->sums.source_weight, error);
 }
 
 static void note_lost(batch_state *batch, const history_outcome *outcomes, int count)
@@ -177,9 +181,9 @@ static mote_status end_generation(transport_engine *engine, mote_error *error)
     int index = engine->record.generation_count + batch->generation;
     generation_record *generation = &engine->record.generations[index];
     *generation = (generation_record){0};
+    double source_weight = fmax(fixed_value(batch->sums.source_weight), fixed_value(1));
     for (int score = run->is_eigenvalue ? 0 : GLOBAL_LEAKAGE; score < GLOBAL_COUNT; score++)
-        generation->globals[score] =
-            fixed_value(batch->sums.globals[score]) / (double)run->particles;
+        generation->globals[score] = fixed_value(batch->sums.globals[score]) / source_weight;
     if (run->is_eigenvalue) {
         if (batch->sums.site_count == 0)
             return MOTE_FAIL(error, MOTE_RUN_FAILED,

@@ -71,6 +71,7 @@ mote_status survey_model(transport_engine *engine, const double *majorants, mode
 /* waves.c. With no sites, the neutrons come from the model's sources. */
 mote_status start_wave(transport_engine *engine, const fission_site *sites, int count,
                        mote_error *error);
+mote_status weigh_births(transport_engine *engine, fixed_sum *weight, mote_error *error);
 mote_status advance_wave(transport_engine *engine, wave_status *status, mote_error *error);
 
 /* Launches a kernel that has one item for each of `params.count` points or histories. */

@@ -14,7 +14,7 @@ enum {
     DEVICE_GROUP_SIZE = 64,
     DEVICE_GROUPS_PER_UNIT = 16,
     MAX_TALLY_COPIES = 64,
-    MIN_HISTORY_STEPS = 1 << 21
+    MIN_HISTORY_STEPS = 1 << 20
 };
 
 /* Details finer than these fractions of the model need two floats under each way of tracking. */
@@ -65,6 +65,24 @@ static mote_status check_fission(const transport_engine *engine, mote_error *err
         error, MOTE_BAD_INPUT,
         "%s: no cell holds a fissionable material, so the population would die out; an "
         "eigenvalue run needs one",
+        model->path);
+}
+
+static mote_status check_endings(const transport_engine *engine, const compiled_geometry *geometry,
+                                 mote_error *error)
+{
+    const transport_model *model = engine->model;
+    bool can_end = geometry->leaks;
+    for (int zone = 0; zone < engine->zones.count && !can_end; zone++) {
+        int medium = engine->zones.media[zone];
+        for (int group = 0; group < model->group_count && medium != NONE; group++)
+            can_end |= model->media[medium].xs.of_score[SCORE_ABSORPTION][group] > 0.0;
+    }
+    if (can_end)
+        return MOTE_OK;
+    return MOTE_FAIL(
+        error, MOTE_BAD_INPUT,
+        "%s: a history cannot end: no material absorbs, and no boundary lets neutrons leak",
         model->path);
 }
 
@@ -199,6 +217,7 @@ static mote_status compile_and_load(transport_engine *engine, tracking_method tr
     words_append(job->table, zeros, sizeof zeros);
     compiled_geometry geometry = {0};
     MOTE_TRY(compile_geometry(model, &engine->zones, job->table, &geometry, error));
+    MOTE_TRY(check_endings(engine, &geometry, error));
     set_run_params(engine, &geometry);
 
     /* The tallies depend on the way of tracking, which depends on a look at the geometry. */

@@ -39,16 +39,21 @@ KERNEL_FN bool add_counts(GLOBAL uint64_t *sums, vint index, vfloat amount, vmas
 KERNEL_FN bool add_counts(uint64_t *sums, vint index, vfloat amount, vmask mask, bool is_shared)
 {
     unsigned overflows = any_lane(mask & (amount > MAX_COUNT));
-    amount = min_float(amount, splat(MAX_COUNT));
+    lane_words bins;
+    lane_words amounts;
+    spill(&bins, index);
+    spill(&amounts, bits_of(min_float(amount, splat(MAX_COUNT))));
     if (is_shared) {
         FOR_SET_LANES (lane, mask) {
-            uint64_t count = (uint64_t)(int64_t)amount[lane];
-            overflows += fetch_add(&sums[index[lane]], count) > ~count;
+            uint64_t count = (uint64_t)(int64_t)amounts.floats[lane];
+            overflows += fetch_add(&sums[bins.words[lane]], count) > ~count;
         }
     } else {
         FOR_SET_LANES (lane, mask) {
-            uint64_t *sum = &sums[index[lane]];
-            overflows += __builtin_add_overflow(*sum, (uint64_t)(int64_t)amount[lane], sum);
+            uint64_t count = (uint64_t)(int64_t)amounts.floats[lane];
+            uint64_t sum = sums[bins.words[lane]] + count;
+            sums[bins.words[lane]] = sum;
+            overflows += sum < count;
         }
     }
     return overflows != 0;

@@ -221,6 +221,26 @@ KERNEL_FN vuint multiply_wide(vuint value, uint32_t factor, vuint *high)
 #endif
 }
 
+/* A vector in memory, for scalar code. Reloading lanes is cheaper than extracting them. */
+typedef union {
+    uint32_t words[LANES];
+    float floats[LANES];
+    vint vector;
+} lane_words;
+
+KERNEL_FN void spill(lane_words *memory, vint value)
+{
+#if LANES == 16
+    /* Some processors cannot forward a load from the upper half of a 64-byte store. */
+    _mm256_store_si256((__m256i *)memory, _mm512_castsi512_si256((__m512i)value));
+    __asm__("" : "+m"(*memory));
+    _mm256_store_si256((__m256i *)memory + 1, _mm512_extracti64x4_epi64((__m512i)value, 1));
+#else
+    memory->vector = value;
+#endif
+    __asm__("" : "+m"(*memory));
+}
+
 /* table[index] in each lane. Every lane's index must be valid, in use or not. */
 KERNEL_FN vfloat gather_float(const float *table, vint index)
 {
@@ -245,15 +265,9 @@ KERNEL_FN vint gather_int(const int32_t *table, vint index)
 KERNEL_FN vrow gather_row(const float *table, vint index)
 {
 #if LANES > 4
-    /* Reloading indices is cheaper than extracting them, which compilers would prefer. */
-    uint32_t at[LANES] __attribute__((aligned(4 * LANES)));
-#if LANES == 16
-    _mm256_store_si256((__m256i *)at, _mm512_castsi512_si256((__m512i)index));
-    _mm256_store_si256((__m256i *)at + 1, _mm512_extracti64x4_epi64((__m512i)index, 1));
-#else
-    *(unaligned_vint *)at = index;
-#endif
-    __asm__("" : "+m"(at));
+    lane_words indices;
+    spill(&indices, index);
+    const uint32_t *at = indices.words;
     vfloat rows[4];
 #pragma GCC unroll 4
     for (int row = 0; row < 4; row++) {

@@ -12,7 +12,7 @@ typedef struct {
     vint group, state;
     vint history, step, fate;
     vint gaps; /* how often in a row it has been found in no cell */
-    vfloat k_collision, k_track_length, production;
+    vfloat k_collision, k_track_length, production, leaked;
 } particles;
 
 /* What a worker keeps from one launch to the next. All zeros at the start of a wave. */
@@ -59,7 +59,7 @@ KERNEL_FN void hand_in(wave *run, const particles *pack, int lane)
     outcome->site.weight = is_lost ? 0.0f : LANE(pack->production, lane);
     outcome->k_collision = LANE(pack->k_collision, lane);
     outcome->k_track_length = LANE(pack->k_track_length, lane);
-    outcome->last_weight = LANE(pack->weight, lane);
+    outcome->leaked = LANE(pack->leaked, lane);
     outcome->fate = LANE(pack->fate, lane);
     run->finished++;
 }
@@ -110,6 +110,7 @@ KERNEL_FN void begin_histories(const wave *run, particles *pack, vint history, b
     pack->k_collision = float_if(goes_on, pack->k_collision);
     pack->k_track_length = float_if(goes_on, pack->k_track_length);
     pack->production = float_if(goes_on, pack->production);
+    pack->leaked = float_if(goes_on, pack->leaked);
 }
 
 KERNEL_FN void replace_finished(wave *run, worker_pool *pool, particles *pack, bool is_precise)

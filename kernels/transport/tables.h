@@ -193,12 +193,12 @@ typedef struct {
     float weight;
 } fission_site;
 
-enum { FATE_UNBORN, FATE_ALIVE, FATE_ENDED, FATE_LEAKED, FATE_LOST };
+enum { FATE_UNBORN, FATE_ALIVE, FATE_ENDED, FATE_LOST };
 
 /* A history leaves one site, weighted by all the neutrons it made. A lost one leaves its place. */
 typedef struct {
     fission_site site;
-    float k_collision, k_track_length, last_weight;
+    float k_collision, k_track_length, leaked;
     int32_t fate;
 } history_outcome;
 

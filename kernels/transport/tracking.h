@@ -62,7 +62,6 @@ KERNEL_FN void cross_marker(wave *run, particles *pack, const flight_plan *fligh
     vint kind = bits_of(crossing.x);
     score_keys keys = keys_of(pack, bits_of(crossing.z), flight);
     score_if_asked(run, EVENT_CROSSING, &keys, pack, pack->weight, keys.zone != 0, is_precise);
-    end_histories(pack, kind == CROSS_VACUUM, FATE_LEAKED);
 
     vmask returns = kind > CROSS_VACUUM;
     ray path = make_ray(&run->params->geometry, pack->at, pack->direction, is_precise);
@@ -70,9 +69,11 @@ KERNEL_FN void cross_marker(wave *run, particles *pack, const flight_plan *fligh
                          flight->words.d, returns, &path, is_precise);
     pack->at = path.at;
     pack->direction = path.direction;
-    pack->weight = select_float(returns, pack->weight * crossing.y, pack->weight);
-    /* An albedo wears weights down without end. */
-    end_histories(pack, returns & (pack->weight < 1e-20f), FATE_ENDED);
+    /* A vacuum has an albedo of zero. Any other wears a weight down without end. */
+    vfloat kept = select_float(kind != CROSS_THROUGH, pack->weight * crossing.y, pack->weight);
+    pack->leaked += pack->weight - kept;
+    pack->weight = kept;
+    end_histories(pack, (kind != CROSS_THROUGH) & (kept < 1e-20f), FATE_ENDED);
 }
 
 KERNEL_FN void fly(wave *run, particles *pack, const flight_plan *flight, const score_keys *keys,

@@ -71,12 +71,14 @@ static mote_status prepare_crossing(graph_compiler *compiler, int surface, int s
     if (compiler->surfaces[surface].crossings[side])
         return MOTE_OK;
     crossing_record crossing = {.kind = kinds[given->boundary],
-                                .albedo = (float)given->albedo,
+                                .albedo = given->boundary == BOUNDARY_VACUUM ? 0.0f
+                                                                             : (float)given->albedo,
                                 .side = side == SIDE_BELOW ? 1.0f : -1.0f};
     if (crossing.kind <= CROSS_VACUUM)
         crossing.current = CURRENT_KEY(surface, side == SIDE_ABOVE);
     if (crossing.kind == CROSS_PERIODIC)
         MOTE_TRY(make_periodic(compiler, surface, &crossing));
+    compiler->result->leaks |= crossing.kind != CROSS_THROUGH && crossing.albedo < 1.0f;
     compiler->surfaces[surface].crossings[side] =
         words_append(compiler->table, &crossing, sizeof crossing);
     return MOTE_OK;

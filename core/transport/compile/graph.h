@@ -9,6 +9,7 @@
 typedef struct {
     geometry_params params; /* all but zone_media */
     bool has_markers;       /* beyond the hull; delta tracking would fly past them */
+    bool leaks;             /* through some boundary */
     double finest_detail;   /* the thinnest layer, as a fraction of the model's size */
 } compiled_geometry;
 
