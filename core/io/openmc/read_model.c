@@ -96,7 +96,7 @@ static mote_status load_parts(reader *in, const char *path, bool needs_settings)
     if (xml_is(root, "model"))
         MOTE_TRY(xml_allow(in, root, "geometry materials settings tallies plots"));
     MOTE_TRY(load_part(in, root, "geometry", true, &in->geometry_node));
-    MOTE_TRY(load_part(in, root, "materials", false, &in->materials_node));
+    MOTE_TRY(load_part(in, root, "materials", needs_settings, &in->materials_node));
     if (!needs_settings)
         return MOTE_OK;
     MOTE_TRY(load_part(in, root, "settings", true, &in->settings_node));

@@ -88,9 +88,12 @@ active_batches run_active_batches(const mote_transport *run)
 mote_estimate run_k(const mote_transport *run)
 {
     active_batches active = run_active_batches(run);
-    bool has_track_length = engine_tracking(run->engine) == TRACKING_SURFACE;
-    mote_estimate k = combine_k(&active, has_track_length ? 3 : 2);
     int last = run->record->generation_count - 1;
+    /* Judged from the record, since a checkpoint may come from a release that tracked otherwise. */
+    bool has_track_length = active.batch_count > 0 &&
+                            active.generations[0].globals[GLOBAL_K_TRACK_LENGTH] > 0 &&
+                            run->record->generations[last].globals[GLOBAL_K_TRACK_LENGTH] > 0;
+    mote_estimate k = combine_k(&active, has_track_length ? 3 : 2);
     if (active.batch_count == 0 && last >= 0)
         k.mean = run->record->generations[last].globals[GLOBAL_K_COLLISION];
     return k;
