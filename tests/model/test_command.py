@@ -9,6 +9,8 @@ import sys
 import time
 from pathlib import Path
 
+import h5py
+import numpy as np
 import pytest
 
 MOTE = os.environ["MOTE"]
@@ -78,7 +80,6 @@ def test_a_stopped_run_continues_to_the_same_bytes(stop):
     assert ("the same command continues" in said) == (stop == signal.SIGINT)
     assert "flux.vti" not in files()
 
-    h5py = pytest.importorskip("h5py")
     with h5py.File(next(Path().glob("mote-*.checkpoint"))) as checkpoint:
         kept = int(checkpoint["counters"][0])
     options += f" --batches {kept + 5}"
@@ -99,6 +100,42 @@ def test_default_outputs_and_json():
     assert (summary["histories"], summary["lost_particles"]) == (500, 0)
     assert json.loads(transport(BALL, "--json --batches 2").stdout)["k"]["std_dev"] is None
     assert transport(BALL, "--quiet").stderr == ""
+
+
+def test_summary_gives_back_regions_without_complements():
+    transport(SAMPLES / "shield", "--particles 10 --batches 1")
+    with h5py.File("summary.h5") as summary:
+        assert summary["geometry/cells/cell 6/region"][()] == b"(21 -22 (24 | -25))"
+        assert list(summary["geometry/surfaces/surface 26/coefficients"]) == [210, 84, 14]
+
+
+def run_source_file(energies, constraints="", status=0):
+    """Sites at x = 0 and x = 6 fly along x through a void ball, so their paths are 9 and 3 cm."""
+    vector = [(axis, "f8") for axis in "xyz"]
+    fields = [("r", vector), ("u", vector), ("E", "f8"), ("wgt", "f8"), ("particle", "i4")]
+    sites = [((x, 0, 0), (1, 0, 0), e, 2, 2112) for x, e in zip((0, 6), energies, strict=True)]
+    with h5py.File("sites.h5", "w") as file:
+        file["source_bank"] = np.array(sites, fields)
+    Path("model.xml").write_text(
+        f"""<model><materials cross_sections="{FIXTURES}/mgxs.h5"/>
+        <geometry><surface id="1" type="sphere" coeffs="0 0 0 9" boundary="vacuum"/>
+        <cell id="1" material="void" region="-1"/></geometry>
+        <settings run_mode="fixed source" energy_mode="multi-group" particles="5000" batches="2">
+        <source file="sites.h5"><constraints {constraints}/></source></settings>
+        <tallies><filter id="1" type="energy" bins="0 1 2e7"/>
+        <tally id="1" filters="1" scores="flux"/></tallies></model>"""
+    )
+    done = transport("model.xml", "-o flux.csv", status)
+    return done.stderr if status else np.genfromtxt("flux.csv", delimiter=",", names=True)["mean"]
+
+
+def test_source_file_with_constraints():
+    assert run_source_file((0.1, 1e6)) == pytest.approx([9, 3], rel=0.04)
+    fast = 'energy_bounds="10 inf"'
+    assert run_source_file((0.1, 1e6), fast) == pytest.approx([0, 6], rel=1e-4)
+    killing = f'{fast} rejection_strategy="kill"'
+    assert run_source_file((0.1, 1e6), killing) == pytest.approx([0, 3], rel=0.04)
+    assert "sites.h5: site 2 has an energy outside" in run_source_file((0.1, 3e7), status=1)
 
 
 def test_an_unconverged_source_is_called_that():
