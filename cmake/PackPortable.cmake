@@ -3,20 +3,31 @@ cmake_minimum_required(VERSION 3.24)
 string(REPLACE "|" ";" programs "${PROGRAMS}")
 
 # The C library stays the machine's own, because its GPU driver is loaded into the same process.
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
-     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv)\\.so")
+function(copy_with_libraries destination)
+    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${ARGN} RESOLVED_DEPENDENCIES_VAR libraries
+         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv)\\.so")
+    file(COPY ${ARGN} DESTINATION "${destination}/bin")
+    file(MAKE_DIRECTORY "${destination}/lib")
+    # Plain files under the names that programs ask for, since not every way of copying keeps links.
+    foreach(library IN LISTS libraries)
+        cmake_path(GET library FILENAME name)
+        file(COPY_FILE "${library}" "${destination}/lib/${name}")
+    endforeach()
+endfunction()
 
 set(staging "${FOLDER}/staging")
 file(REMOVE_RECURSE "${FOLDER}")
-file(COPY ${programs} DESTINATION "${staging}/bin")
-file(COPY ${libraries} DESTINATION "${staging}/lib" FOLLOW_SYMLINK_CHAIN)
+copy_with_libraries("${staging}" ${programs})
 file(GLOB binaries "${staging}/bin/*" "${staging}/lib/libmote*")
 execute_process(COMMAND "${STRIP}" ${binaries} COMMAND_ERROR_IS_FATAL ANY)
 
-# The Unicode tables behind libxml2 alone take 30 MiB, so the programs travel compressed.
-execute_process(COMMAND "${CMAKE_COMMAND}" -E tar czf ../programs.tar.gz bin lib
+# The Unicode tables behind libxml2 alone take 30 MiB, so the programs travel compressed, along
+# with the tool that unpacks them.
+execute_process(COMMAND "${CMAKE_COMMAND}" -E tar cJf ../programs.tar.xz bin lib
                 WORKING_DIRECTORY "${staging}" COMMAND_ERROR_IS_FATAL ANY)
 file(REMOVE_RECURSE "${staging}")
+find_program(xz xz REQUIRED)
+copy_with_libraries("${FOLDER}/xz" "${xz}")
 file(COPY "${ROOT}/samples" "${ROOT}/cmake/portable/run.sh" DESTINATION "${FOLDER}"
      PATTERN __pycache__ EXCLUDE)
 

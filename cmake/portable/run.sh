@@ -7,7 +7,7 @@ here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-tar -xzf "$here/programs.tar.gz" -C "$scratch"
+LD_LIBRARY_PATH=$here/xz/lib "$here/xz/bin/xz" -dc "$here/programs.tar.xz" | tar -x -C "$scratch"
 export PATH=$scratch/bin:$PATH
 export LD_LIBRARY_PATH=$scratch/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
@@ -29,7 +29,7 @@ mote verify
 # frame OFFSET: a 1024 x 1024 image of noise, cut from the archive. Another offset shifts it.
 frame() {
     printf 'P5 1024 1024 255\n'
-    dd if="$here/programs.tar.gz" bs=1M skip="$1" count=1 iflag=skip_bytes status=none
+    dd if="$here/programs.tar.xz" bs=1M skip="$1" count=1 iflag=skip_bytes status=none
 }
 frame 4096 >"$scratch/a.pgm"
 frame $((4096 + 2 * 1024 + 3)) >"$scratch/b.pgm"
