@@ -3,7 +3,6 @@
 #include "core/base/float_mode.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -11,7 +10,7 @@
 
 enum {
     /* Waking a sleeper takes tens of microseconds, so a thread first polls for about that long. */
-    POLLS_BEFORE_SLEEP = 200,
+    POLLS_BEFORE_SLEEP = 1000,
     /* A claim takes this fraction of a thread's share of what is left: few claims, and even ends.
      */
     CLAIMS_PER_SHARE = 4
@@ -52,7 +51,9 @@ static void wait_until(thread_pool *pool, bool (*holds)(const thread_pool *), pt
     for (int poll = 0; poll < POLLS_BEFORE_SLEEP; poll++) {
         if (holds(pool))
             return;
-        sched_yield();
+#ifdef __x86_64__
+        __builtin_ia32_pause(); /* Yielding can cost a whole time slice on a busy machine. */
+#endif
     }
     pthread_mutex_lock(&pool->lock);
     pool->sleepers++;
