@@ -1,8 +1,6 @@
 /* Drives the stages of one iteration: predict, deform, find peaks, replace outliers. */
 #include "core/piv/engine.h"
 
-#include <math.h>
-
 enum { SPLINE_ROWS = 4 /* more than the grid has */ };
 
 static plane_layout lines_layout(const mote_piv *piv, const node_grid *grid)
@@ -115,23 +113,15 @@ mote_status deform_pair(mote_piv *piv, piv_step step, bool accumulate, mote_erro
     return step.iteration > 0 ? sum_terms(piv, accumulate, error) : MOTE_OK;
 }
 
-static float taper_of(const mote_piv *piv, int window)
-{
-    return piv->plan.is_tapered ? fmaxf(BLOCK, 0.5f * window) : BLOCK;
-}
-
 static mote_status weigh_terms(mote_piv *piv, int kernel, int pass, mote_error *error)
 {
-    const node_grid *grid = &piv->plan.passes[pass].grid;
-    const track_params params = {*grid,
-                                 piv->blocks,
-                                 piv->strip_layout,
-                                 taper_of(piv, grid->x.window),
-                                 taper_of(piv, grid->y.window),
-                                 1.0f};
+    const piv_pass *plan = &piv->plan.passes[pass];
+    const track_params params = {plan->grid,    piv->blocks,   piv->strip_layout,
+                                 plan->taper_x, plan->taper_y, piv->plan.noise_gain,
+                                 piv->plan.bias};
     const kernel_launch launch = {kernel, &params,
                                   .buffers = {piv->terms, piv->strips, piv->nodes[pass]}};
-    return launch_rows(piv, launch, grid->nodes, 0, error);
+    return launch_rows(piv, launch, plan->grid.nodes, 0, error);
 }
 
 mote_status find_peaks(mote_piv *piv, piv_step step, int search_mode, mote_error *error)

@@ -1,5 +1,7 @@
 #include "core/piv/plan.h"
 
+#include "core/piv/noise_gain.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -147,6 +149,12 @@ static int iterations_of(const mote_piv_settings *settings, int pass)
     return (int)value_for_pass(&settings->iterations, pass, usual);
 }
 
+/* Without weighting, a block at the window's edge counts for the part of it that is inside. */
+static float taper_of(const mote_piv_settings *settings, int window)
+{
+    return settings->weighting == MOTE_WEIGHTING_NONE ? BLOCK : 0.5f * (float)window;
+}
+
 mote_status plan_passes(const mote_piv_settings *settings, int width, int height, piv_plan *plan,
                         mote_error *error)
 {
@@ -154,8 +162,7 @@ mote_status plan_passes(const mote_piv_settings *settings, int width, int height
                         [MOTE_INTERPOLATION_BILINEAR] = 2,
                         [MOTE_INTERPOLATION_CUBIC] = 4,
                         [MOTE_INTERPOLATION_QUINTIC] = 6};
-    *plan = (piv_plan){.taps = taps[settings->interpolation],
-                       .is_tapered = settings->weighting != MOTE_WEIGHTING_NONE};
+    *plan = (piv_plan){.taps = taps[settings->interpolation]};
     const mote_list *windows = windows_of(settings);
     piv_pass pass = {0};
     for (int i = 0; i < windows->count; i++) {
@@ -169,6 +176,8 @@ mote_status plan_passes(const mote_piv_settings *settings, int width, int height
         pass.iterations = iterations_of(settings, i);
         pass.reach_x = (int)ceil(value_for_pass(&settings->search_x, i, 0));
         pass.reach_y = (int)ceil(value_for_pass(&settings->search_y, i, 0));
+        pass.taper_x = taper_of(settings, pass.grid.x.window);
+        pass.taper_y = taper_of(settings, pass.grid.y.window);
         append_pass(plan, &pass);
     }
     if (plan->pass_count == 0)
@@ -179,5 +188,7 @@ mote_status plan_passes(const mote_piv_settings *settings, int width, int height
     piv_pass *last = &plan->passes[plan->pass_count - 1];
     if (last->iterations < 2)
         last->iterations = 2;
+    plan->noise_gain = (float)noise_gain(last);
+    plan->bias = plan->taps == 6 ? 0.003f : plan->taps == 4 ? 0.008f : 0.02f;
     return MOTE_OK;
 }

@@ -9,14 +9,16 @@
 typedef struct {
     node_grid grid;
     int iterations;
-    int reach_x, reach_y; /* the user's limits on the search, or 0 */
+    int reach_x, reach_y;   /* the user's limits on the search, or 0 */
+    float taper_x, taper_y; /* px over which a window's weight falls from one to zero */
 } piv_pass;
 
 typedef struct {
     piv_pass passes[MOTE_LIST_SIZE];
     int pass_count, skipped_passes;
-    int taps; /* of the interpolation */
-    bool is_tapered;
+    int taps;         /* of the interpolation */
+    float noise_gain; /* of the last pass */
+    float bias;       /* px that interpolation gets wrong even in a perfect image */
 } piv_plan;
 
 /* Refuses values outside the ranges of the setting table, which a C caller could give. */

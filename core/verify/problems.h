@@ -6,3 +6,4 @@ PROBLEM(arithmetic)
 PROBLEM(transport)
 
 /* PIV */
+PROBLEM(piv)

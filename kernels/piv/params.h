@@ -16,6 +16,8 @@ enum {
     ROOTS_OF_UNITY = 768  /* a multiple of every transform's size */
 };
 
+#define PREDICTOR_STIFFNESS 0.1f
+
 /* A stack of equal planes, each surrounded by zeros that kernels may read. */
 typedef struct {
     int32_t width, height;
@@ -127,7 +129,7 @@ typedef struct {
     node_grid grid;
     plane_layout blocks, strips;
     float taper_x, taper_y; /* px over which the weight falls from one to zero */
-    float noise_gain;
+    float noise_gain, bias;
 } track_params;
 
 typedef struct {

@@ -11,7 +11,7 @@ enum { SPLINE_GHOSTS = 2 };
  * the B-spline; the third damps the short waves that iteration would otherwise amplify. */
 KERNEL_FN vfloat spline_filter(const vfloat *values)
 {
-    const float stiffness = 0.1f;
+    const float stiffness = PREDICTOR_STIFFNESS;
     vfloat near = (values[1] - values[2]) + (values[3] - values[2]);
     vfloat far = (values[0] - values[2]) + (values[4] - values[2]);
     return values[2] + (near * (4.0f * stiffness - 1.0f / 6) - far * stiffness);

@@ -55,7 +55,7 @@ KERNEL_FN vfloat shift_deviation(plane_layout layout, GLOBAL const float *produc
     vfloat excess =
         sums[SKEW_SQUARED] - ratio * (2.0f * sums[SKEW_TIMES_CURVE] - ratio * sums[CURVE_SQUARED]);
     /* Four patches count each block. */
-    return 0.25f * sqrt_float(max_float(excess, 1e-4f * FAINTEST_PEAK * curve)) / curve;
+    return 0.25f * sqrt_float(max_float(excess, splat(0.0f))) / curve;
 }
 
 /* Follows track_peaks, whose strips it reads. */
@@ -78,8 +78,9 @@ KERNEL void estimate_uncertainty(KERNEL_PARAMS(track_params), GLOBAL const float
             vfloat deviation =
                 shift_deviation(params.strips, strips, across.first + products, &across,
                                 sums[TERM_SKEW_X + 2 * axis], sums[TERM_CURVE_X + 2 * axis]);
+            deviation = min_float(deviation * params.noise_gain, splat(1.0f));
             store_float(nodes + index_at(layout, NODE_UNCERTAINTY + axis, column, GROUP_INDEX),
-                        min_float(deviation * params.noise_gain, splat(1.0f)));
+                        sqrt_float(deviation * deviation + params.bias * params.bias));
         }
     }
 }

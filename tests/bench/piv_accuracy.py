@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Compares Mote's error with tuned OpenPIV's, on seeds and flows that neither was tuned on.
+
+    MOTE_TEST_DATA=FOLDER tests/bench/piv_accuracy.py build/bin/mote [--cache FOLDER]
+
+Needs numpy, openpiv and FOLDER/piv/{synth,peer,accuracy}.py. The figure is the rms length of the
+error in pixels, away from the border, pooled over ten pairs. OpenPIV takes some minutes, so its
+results are cached. Exits with 1 if Mote's error is over 1.05 times OpenPIV's on any flow.
+"""
+
+import argparse
+import hashlib
+import os
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+SIZE, MARGIN = 320, 48
+SEEDS = range(101, 111)
+TARGET = 1.05
+
+
+def cells(x, y):
+    """Taylor and Green's array of vortices."""
+    k = 2 * np.pi / 150
+    return 3 * np.sin(k * x) * np.cos(k * y), -3 * np.cos(k * x) * np.sin(k * y)
+
+
+def oblique_jet(x, y):
+    speed = 6 / np.cosh((0.6 * x - 0.8 * y) / 35) ** 2
+    return 0.8 * speed, 0.6 * speed
+
+
+def mixing_layer(x, y):
+    return 4.3 + 3 * np.tanh((y - 10 * np.sin(x / 40)) / 30), 0.4 * np.cos(x / 40)
+
+
+def turbulence(x, y):
+    """Forty modes without divergence, 60 to 400 px long, with Kolmogorov's spectrum."""
+    random = np.random.default_rng(7)
+    u, v = 2.2 + 0 * x, -1.4 + 0 * y
+    for length in np.geomspace(60, 400, 40):
+        heading, phase = random.uniform(0, 2 * np.pi, 2)
+        along = x * np.cos(heading) + y * np.sin(heading)
+        wave = 0.3 * (length / 400) ** (1 / 3) * np.sin(2 * np.pi * along / length + phase)
+        u, v = u - wave * np.sin(heading), v + wave * np.cos(heading)
+    return u, v
+
+
+def fast_spiral(x, y):
+    return 9 + 0.02 * x - 0.04 * y, -6 + 0.04 * x + 0.02 * y
+
+
+def add_flows(synth):
+    """Returns the names of all the flows to compare on."""
+    camera = {"background": 0.05, "noise": 0.01, "loss": 0.05}
+    new = {
+        "cells": synth.Case(cells),
+        "oblique_jet": synth.Case(oblique_jet, ppp=0.03, **camera),
+        "mixing_layer": synth.Case(mixing_layer, ppp=0.1, peak=0.4, **camera),
+        "turbulence": synth.Case(turbulence, **camera),
+        "fast_spiral": synth.Case(fast_spiral, ppp=0.025, background=0.1, noise=0.02, loss=0.2),
+        "small_particles": synth.Case(fast_spiral, diameter=1.7, **camera),
+        "large_particles": synth.Case(cells, ppp=0.02, diameter=4.5, peak=0.4, **camera),
+    }
+    synth.CASES.update(new)
+    return ["shift_0.3", "shear", "vortex", "sine64", "sine128", "noisy", *new]
+
+
+def measure_with_peer(frames, tuning, cache):
+    import peer
+
+    key = hashlib.sha256(f"{version('openpiv')} {tuning}".encode())
+    for part in Path(peer.__file__).read_bytes(), *(frame.tobytes() for frame in frames):
+        key.update(part)
+    path = cache / f"{key.hexdigest()}.npy"
+    if not path.exists():
+        unfinished = path.with_suffix(".part.npy")
+        np.save(unfinished, peer.measure(*frames, tuning))
+        unfinished.rename(path)
+    return np.load(path)
+
+
+def measure_with_mote(frames, preset, mote):
+    import accuracy
+    import synth
+
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, name) for name in ("a.pgm", "b.pgm")]
+        for path, frame in zip(paths, frames, strict=True):
+            synth.write_pgm(path, frame)
+        return accuracy.run_piv(mote, paths, ["--preset", preset, "--device", "cpu"], SIZE)[:4]
+
+
+def rms_error(flow, fields):
+    import synth
+
+    x, y, u, v = np.concatenate(fields, axis=1)
+    inside = (np.minimum(x, y) >= MARGIN - 1) & (np.maximum(x, y) <= SIZE - MARGIN)
+    true_u, true_v = synth.truth(flow, x, y, SIZE)
+    return float(np.sqrt(np.mean(((u - true_u) ** 2 + (v - true_v) ** 2)[inside])))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("mote", type=Path)
+    parser.add_argument("--cache", type=Path, default=Path("build/openpiv-cache"))
+    arguments = parser.parse_args()
+    if "MOTE_TEST_DATA" not in os.environ:
+        parser.error("set MOTE_TEST_DATA to the folder that holds piv/")
+    sys.path.insert(0, str(Path(os.environ["MOTE_TEST_DATA"], "piv")))
+    import synth
+
+    arguments.cache.mkdir(parents=True, exist_ok=True)
+    print(f"{'flow':16}{'preset':10}{'Mote':>8}{'OpenPIV':>9}{'ratio':>7}")
+    missed = False
+    for flow in add_flows(synth):
+        pairs = [synth.pair(flow, seed, SIZE) for seed in SEEDS]
+        for preset in "standard", "fine":
+            ours = rms_error(flow, [measure_with_mote(p, preset, arguments.mote) for p in pairs])
+            theirs = rms_error(flow, [measure_with_peer(p, preset, arguments.cache) for p in pairs])
+            is_met = ours <= TARGET * theirs
+            missed |= not is_met
+            row = f"{flow:16}{preset:10}{ours:8.4f}{theirs:9.4f}{ours / theirs:7.2f}"
+            print(row if is_met else f"{row}  MISSED", flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
