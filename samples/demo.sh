@@ -5,7 +5,11 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 scripts/install-packages.sh
-scripts/build.sh
+if [[ -f build/CMakeCache.txt ]]; then
+    scripts/build.sh
+else
+    scripts/build.sh -DMOTE_TESTS=OFF
+fi
 
 results=build/demo
 mkdir -p $results

@@ -38,6 +38,9 @@ class SameAsTheCommand(unittest.TestCase):
         results = {time: output_of(source, time) for time in (0.5, 0, 0.25)}
         for time, result in results.items():
             assert_same_data(result, read("wake.pvd", time))
+        source.Pairing = "pairs"
+        source.UpdatePipelineInformation()
+        self.assertEqual(len(source.TimestepValues), 2)
 
     def test_a_folder_and_a_settings_file(self):
         Path("piv.yaml").write_text("windows: [64, 32]\nscale: 0.1\ndt: 99\nmask: wake/mask.png\n")
