@@ -43,7 +43,9 @@ def main() -> None:
 
     model = Path(__file__).with_name("model.xml")
     core = simple.MoteTransport(FileName=str(model), Particles=arguments.particles)
+    simple.servermanager.SetProgressPrintingEnabled(True)
     core.UpdatePipeline()
+    simple.servermanager.SetProgressPrintingEnabled(False)
     k, deviation = (core.FieldData["k"].GetRange(component)[0] for component in (0, 1))
     print(f"k = {k:.5f} +/- {deviation:.5f}")
 

@@ -55,7 +55,7 @@ def draw_wake(vectors: Any) -> Any:
     draw_vorticity(vectors, view)
     draw_arrows(vectors, view)
     draw_disc(view, radius=6, height=2, grey=0.25)  # the cylinder
-    draw_disc(view, radius=10, height=-1, grey=0.75)  # shows through where vectors are masked
+    draw_disc(view, radius=10, height=-1, grey=1)  # shows through where vectors are masked
 
     view.CameraParallelProjection, view.CameraParallelScale = 1, 42.5
     view.CameraFocalPoint, view.CameraPosition = [89.6, 26, 0], [89.6, 26, 200]
