@@ -59,7 +59,7 @@ static mote_status run_check(cli_call *call, mote_error *error)
 const cli_command check_command = {
     .name = "check",
     .operands = "MODEL",
-    .summary = "find gaps, overlaps and unsupported input in an OpenMC model",
+    .summary = "Find gaps, overlaps and unsupported input in an OpenMC model",
     .description = "Follows rays from surface to surface, starting at the model's sources, and "
                    "prints one line for each gap or overlap that particles can reach. The exit "
                    "status is 1 if there is any, or if Mote cannot run the model.",
