@@ -1,0 +1,171 @@
+/* What a whole run must give: sums that agree, and an end with a cause where there is no answer. */
+#include "tests/physics/model_files.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+namespace
+{
+
+using testing::ContainsRegex;
+
+const Material scatterer = {{0.5}, {0.4}};
+
+std::string ball(int material, const char *boundary)
+{
+    return surface(1, "sphere", {0, 0, 0, 10}, boundary) + cell(1, material, "-1");
+}
+
+/* ---- Meshes ---- */
+
+const mote_dataset *first_result(const Simulation &simulation)
+{
+    const mote_dataset *const *datasets = nullptr;
+    int count = 0;
+    mote_error error;
+    if (mote_transport_results(simulation.run.get(), &datasets, &count, &error) != MOTE_OK)
+        throw std::runtime_error(error.message);
+    return datasets[0];
+}
+
+Numbers first_array(const mote_dataset *grid)
+{
+    const size_t count = mote_dataset_count(grid, MOTE_ON_CELLS);
+    if (grid->arrays[0].type == MOTE_FLOAT32) {
+        const auto *values = static_cast<const float *>(grid->arrays[0].values);
+        return {values, values + count};
+    }
+    const auto *values = static_cast<const double *>(grid->arrays[0].values);
+    return {values, values + count};
+}
+
+/* Both tallies score the same tracks, so they differ by rounding alone. */
+TEST(mesh, values_times_volumes_sum_to_the_cell_tally)
+{
+    Numbers totals;
+    for (double strength : {1.0, 1e14}) {
+        const Simulation simulation(
+            {{scatterer},
+             box_surfaces(1, {-3, 7, 0, 12, 5, 8}, "vacuum") + cell(1, 1, box_region(1)),
+             fixed_source_run(10000, 5) + box_source({5.5, 3.5, 5.1, 6.5, 5.5, 6.4}, "", strength),
+             "<mesh id='1' dimension='5 4 2' lower_left='-3 0 5' upper_right='7 12 8'/>" +
+                 tally(1, "mesh", "1") + tally(2, "cell", "1")});
+        totals.push_back(simulation.tally(2)[0].mean);
+        const mote_dataset *grid = first_result(simulation);
+        EXPECT_THAT(grid->points, testing::ElementsAre(6, 5, 3));
+        const Numbers flux = first_array(grid);
+        double sum = 0;
+        for (double value : flux)
+            sum += value * grid->spacing[0] * grid->spacing[1] * grid->spacing[2];
+        EXPECT_NEAR(sum, totals.back(), 1e-5 * sum);
+        /* The source lies in the last cell along x, the second along y and the first along z. */
+        EXPECT_EQ(std::max_element(flux.begin(), flux.end()) - flux.begin(), 4 + 5 * 1);
+    }
+    EXPECT_NEAR(totals[1] / totals[0], 1e14, 1e8);
+}
+
+TEST(mesh, curved_meshes_sum_to_the_cell_tally)
+{
+    const std::string meshes =
+        "<mesh id='1' type='cylindrical' origin='1 -2 0.5' r_grid='0 1 4 20' "
+        "phi_grid='0 1 4 6.283185307179586' z_grid='-20 -1 2 20'/>"
+        "<mesh id='2' type='spherical' origin='1 -2 0.5' r_grid='0 1 4 20' "
+        "phi_grid='0 1 4 6.283185307179586' theta_grid='0 0.5 2 3.141592653589793'/>";
+    const Simulation simulation(
+        {{scatterer},
+         ball(1, "vacuum"),
+         fixed_source_run(10000, 5) + point_source({1, -2, 0.5}),
+         meshes + tally(1, "mesh", "1") + tally(2, "mesh", "2") + tally(3, "cell", "1")});
+    for (int id : {1, 2}) {
+        double sum = 0;
+        for (mote_estimate bin : simulation.tally(id))
+            sum += bin.mean;
+        EXPECT_NEAR(sum, simulation.tally(3)[0].mean, 1e-5 * sum) << id;
+    }
+}
+
+/* ---- Runs with no answer ---- */
+
+/* A step takes some milliseconds, so their number bounds the wait. */
+void expect_quick_end(const Model &model, const char *cause)
+{
+    for (mote_tracking tracking : {MOTE_TRACKING_AUTO, MOTE_TRACKING_SURFACE})
+        EXPECT_THAT(Simulation(model, tracking, "cpu", 1000).failure, ContainsRegex(cause));
+}
+
+const std::string long_run = fixed_source_run(1'000'000, 100) + point_source({0, 0, 0});
+
+TEST(ending, supercritical_fixed_source)
+{
+    for (double k : {1.02, 2.5})
+        expect_quick_end({{{{1}, {0.5}, {0.25}, {2 * k}, {1}}}, ball(1, "reflective"), long_run},
+                         "supercritical");
+}
+
+TEST(ending, source_outside_the_geometry)
+{
+    for (const std::string &run : {fixed_source_run(1'000'000, 100), eigenvalue_run(100'000, 5, 5)})
+        expect_quick_end({{{{1}, {0.5}, {0.25}, {2}, {1}}},
+                          ball(1, "vacuum"),
+                          run + box_source({20, 20, 20, 30, 30, 30})},
+                         "source.*outside");
+}
+
+TEST(ending, history_that_cannot_end)
+{
+    const Material lossless = {{1}, {1}};
+    expect_quick_end({{lossless}, ball(1, "reflective"), long_run}, "history cannot end");
+    expect_quick_end({{lossless}, ball(0, "reflective"), long_run}, "history cannot end");
+}
+
+/* Here neutrons could be absorbed, but a beam bounces between two mirrors and never gets there. */
+TEST(ending, history_that_is_trapped)
+{
+    const std::string beam = "<angle type='monodirectional' reference_uvw='1 0 0'/>";
+    expect_quick_end({{scatterer},
+                      box_surfaces(1, {-5, 5, -5, 5, -5, 5}, "reflective") +
+                          surface(7, "z-plane", {3}) + cell(1, 0, box_region(1) + " -7") +
+                          cell(2, 1, box_region(1) + " 7"),
+                      fixed_source_run(1'000'000, 100) + point_source({0, 0, 0}, beam)},
+                     "history cannot end");
+}
+
+TEST(ending, universe_that_contains_itself)
+{
+    expect_quick_end({{scatterer},
+                      surface(1, "sphere", {0, 0, 0, 10}, "vacuum") + filled_cell(1, 5, "-1") +
+                          filled_cell(2, 6, "", 5) + filled_cell(3, 5, "", 6),
+                      long_run},
+                     "universe [56].* itself");
+}
+
+TEST(ending, population_that_dies_out)
+{
+    const Material fuel = {{1}, {0.5}, {0.25}, {2}, {1}}, black = {{100}, {0}};
+    expect_quick_end({{black, fuel},
+                      surface(1, "sphere", {0, 0, 0, 5}) + cell(1, 1, "-1") +
+                          surface(2, "sphere", {0, 0, 0, 10}, "vacuum") + cell(2, 2, "1 -2"),
+                      eigenvalue_run(1000, 10, 1000) + point_source({0, 0, 0})},
+                     "died out");
+}
+
+TEST(ending, tally_too_large_for_memory)
+{
+    for (const char *size : {"2000 2000 500", "100000 100000 100000"})
+        expect_quick_end(
+            {{scatterer},
+             ball(1, "vacuum"),
+             long_run,
+             text("<mesh id='1' dimension='%s' lower_left='0 0 0' width='1 1 1'/>", size) +
+                 tally(7, "mesh", "1", "flux total absorption scatter")},
+            "(tally 7|mesh 1).*(too large for memory|make it coarser)");
+}
+
+TEST(ending, gap_in_the_geometry)
+{
+    expect_quick_end({{scatterer}, ball(1, "transmission"), long_run},
+                     "gap at .*surface 1 of cell 1.*boundary condition");
+}
+
+} // namespace
