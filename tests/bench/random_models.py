@@ -1,0 +1,156 @@
+#!/usr/bin/env python3
+"""Judge Mote against OpenMC on seeded random multigroup models. Run it with OpenMC's Python.
+
+It compares point location, k and every tally, counts lost particles, runs `mote check`, and
+compares the bits from every device. OpenMC's answers are kept with the models and used again.
+"""
+
+import argparse
+import hashlib
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import h5py
+import numpy as np
+from random_model import agreement
+from random_model.model import PARTICLES
+from random_model.reference import environment, prepare
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+STEPS = ["location", "check", "statistics", "bits"]
+MOST_LOST = 1e-7
+
+
+class Fault(Exception):
+    pass
+
+
+def run(command, folder, **options):
+    done = subprocess.run(
+        list(map(str, command)),
+        cwd=folder,
+        env=environment(folder),
+        capture_output=True,
+        text=True,
+        **options,
+    )
+    if done.returncode:
+        raise Fault(f"exit status {done.returncode}: {done.stdout[:200]}{done.stderr[-300:]}")
+    return done.stdout
+
+
+class Judge:
+    def __init__(self, options):
+        self.options = options
+        self.mote = options.build / "bin/mote"
+        self.counts = Counter()
+        self.pool = agreement.Pool()
+        listed = json.loads(run([self.mote, "devices", "--json"], Path.cwd()))["devices"]
+        self.devices = [device["name"] for device in listed if not device["turned_down"]]
+
+    def transport(self, folder, *options):
+        command = [self.mote, "transport", ".", "-o", "mote.h5", "--json", "--quiet", *options]
+        return json.loads(run([*command, "--threads", 1], folder))
+
+    def location(self, folder):
+        points = (folder / "points.txt").read_text()
+        lines = run([self.options.build / "bin/locate_points", "."], folder, input=points)
+        expected = np.loadtxt(folder / "located.txt", dtype=int)
+        found = np.loadtxt(lines.splitlines(), dtype=int)
+        # The engine numbers only the instances that materials or tallies need.
+        found[:, 4] = np.where(found[:, 4] < 0, expected[:, 1], found[:, 4])
+        plain, engine = ((half != expected).any(axis=1).sum() for half in np.hsplit(found, 2))
+        self.counts.update(points=len(expected), plain=int(plain), engine=int(engine))
+        # Single precision puts the odd point on the other side of a surface.
+        if plain > 0 or engine > 1:
+            raise Fault(f"misplaced points: {plain} by the plain locator, {engine} by the engine")
+
+    def check(self, folder):
+        run([self.mote, "check", ".", "--effort", 0.1], folder)
+
+    def statistics(self, folder):
+        options = ["--particles", PARTICLES * agreement.MORE_PARTICLES]
+        summary = self.transport(folder, *options, "--tracking", self.options.tracking)
+        self.counts.update(histories=summary["histories"], lost=summary["lost_particles"])
+        complaints = self.pool.add(folder / "mote.h5", folder / "openmc.h5")
+        if summary["lost_particles"] > 1:
+            complaints.append(f"{summary['lost_particles']} particles lost")
+        if complaints:
+            raise Fault("; ".join(complaints))
+
+    def bits(self, folder):
+        digests = {}
+        for device in self.devices:
+            sizes = ["--particles", 300, "--batches", 4, "--inactive", 0]
+            self.transport(folder, *sizes, "--device", device, "--tracking", self.options.tracking)
+            with h5py.File(folder / "mote.h5") as statepoint:
+                arrays = [tally["results"] for tally in agreement.tallies_of(statepoint).values()]
+                content = b"".join(a[()].tobytes() for a in [statepoint["global_tallies"], *arrays])
+            digests[device] = hashlib.sha256(content).hexdigest()[:8]
+        if len(set(digests.values())) > 1:
+            raise Fault(f"devices differ: {digests}")
+
+    def judge(self, folder):
+        for step in self.options.steps:
+            try:
+                getattr(self, step)(folder)
+                self.counts[step] += 1
+            except Fault as fault:
+                print(f"FAIL {folder} {step}: {str(fault).strip()}", flush=True)
+
+    def verdicts(self, models):
+        counts, steps = self.counts, self.options.steps
+        for step in steps:
+            yield counts[step] == models, f"{step}: {counts[step]} of {models} models pass"
+        if "location" in steps:
+            misplaced = f"the plain locator {counts['plain']} and the engine {counts['engine']}"
+            holds = counts["engine"] <= 1 + 2e-5 * counts["points"]
+            yield holds, f"of {counts['points']} points, {misplaced} differ from OpenMC"
+        if "statistics" in steps:
+            holds = counts["lost"] <= MOST_LOST * counts["histories"]
+            yield holds, f"lost {counts['lost']} of {counts['histories']} histories"
+            yield from self.pool.verdicts()
+        if "bits" in steps:
+            yield len(self.devices) > 1, f"devices compared: {', '.join(self.devices)}"
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=210, help="how many models (default 210)")
+    parser.add_argument("--first", type=int, default=1, help="the first model's seed (default 1)")
+    parser.add_argument("--models", type=Path, default=BUILD / "random-models", help="their folder")
+    parser.add_argument("--build", type=Path, default=BUILD, help="Mote's build folder")
+    parser.add_argument("--steps", nargs="+", choices=STEPS, default=STEPS)
+    parser.add_argument("--tracking", choices=["auto", "surface"], default="auto")
+    options = parser.parse_args()
+    options.models, options.build = options.models.resolve(), options.build.resolve()
+    return options
+
+
+def main():
+    options = parse_options()
+    judge = Judge(options)
+    coverage, models = Counter(), 0
+    for seed in range(options.first, options.first + options.count):
+        folder = options.models / f"{seed:03}"
+        record = prepare(seed, folder)
+        if record["complaint"]:
+            print(f"skip {folder}, which OpenMC cannot run: {record['complaint']}")
+            continue
+        coverage.update({feature: int(feature in record["used"]) for feature in record["offered"]})
+        models += 1
+        judge.judge(folder)
+    print("Models that use each feature:")
+    for feature, count in sorted(coverage.items()):
+        print(f"{count:5}  {feature}")
+    verdicts = list(judge.verdicts(models))
+    for holds, description in verdicts:
+        print("ok  " if holds else "FAIL", description)
+    return models == 0 or not all(holds for holds, _ in verdicts)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

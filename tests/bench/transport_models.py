@@ -1,0 +1,115 @@
+"""The models that transport.py times, as XML trees. All use the C5G7 cross sections."""
+
+import itertools
+import os
+import random
+from pathlib import Path
+from xml.etree import ElementTree
+
+ROOT = Path(__file__).resolve().parents[2]
+SAMPLE = ROOT / "samples/c5g7"
+CASES = Path(os.environ.get("MOTE_TEST_DATA", ROOT.parent / "shared")) / "transport/cases"
+PITCH = 6.0
+FUELS, WATER = [1, 2, 3, 4], 8
+
+
+def add(parent, tag, **attributes):
+    texts = {
+        name: " ".join(map(str, value)) if isinstance(value, list) else str(value)
+        for name, value in attributes.items()
+    }
+    return ElementTree.SubElement(parent, tag, texts)
+
+
+def c5g7(dimensions):
+    """Returns the model and its library: the reference case, or the sample if that is missing."""
+    path = CASES / f"c5g7-{dimensions}d/model.xml"
+    if not path.exists():
+        print(f"{path} is missing: timing the sample, whose flux mesh is finer")
+        path = SAMPLE / ("model.xml" if dimensions == 2 else "model-3d.xml")
+    return ElementTree.parse(path).getroot(), path.with_name("mgxs.h5")
+
+
+def with_cell_tally(model, library):
+    """Track length in cells needs surface tracking."""
+    cells = [cell.get("id") for cell in model.iter("cell") if cell.get("material")]
+    tallies = model.find("tallies")
+    tallies.clear()
+    add(tallies, "filter", id=1, type="cell", bins=cells)
+    add(tallies, "tally", id=1, filters=1, scores="flux fission")
+    return model, library
+
+
+def empty_box(size):
+    """The sample's materials and settings, with a source and a flux mesh over a box."""
+    model = ElementTree.parse(SAMPLE / "model.xml").getroot()
+    model.find("geometry").clear()
+    corner = [PITCH * count for count in size]
+    model.find("settings/source/space").set("parameters", "0 0 0 {} {} {}".format(*corner))
+    tallies = model.find("tallies")
+    tallies.clear()
+    add(tallies, "mesh", id=1, dimension=[10] * 3, lower_left=[0] * 3, upper_right=corner)
+    add(tallies, "filter", id=1, type="mesh", bins=1)
+    add(tallies, "tally", id=1, filters=1, scores="flux")
+    return model
+
+
+def add_grid(geometry, size, ids):
+    """Returns the ids of the planes along each axis. The three lowest reflect."""
+    planes = [[next(ids) for _ in range(count + 1)] for count in size]
+    for axis, members in zip("xyz", planes, strict=True):
+        for i, plane in enumerate(members):
+            boundary = {0: "reflective", len(members) - 1: "vacuum"}.get(i, "transmission")
+            add(geometry, "surface", id=plane, type=f"{axis}-plane", coeffs=i * PITCH).set(
+                "boundary", boundary
+            )
+    return planes
+
+
+def add_bobbin(geometry, universe, ids, rng):
+    """Seven cells: two nested double cones in a ball, and the water around it."""
+    ball, inner, outer, waist = (next(ids) for _ in range(4))
+    add(geometry, "surface", id=ball, type="sphere", coeffs=[0, 0, 0, rng.uniform(2.5, 2.9)])
+    add(geometry, "surface", id=inner, type="z-cone", coeffs=[0, 0, 0, rng.uniform(0.2, 0.5)])
+    add(geometry, "surface", id=outer, type="z-cone", coeffs=[0, 0, 0, rng.uniform(1, 3)])
+    add(geometry, "surface", id=waist, type="z-plane", coeffs=0)
+    for side, between in itertools.product((-waist, waist), ([-inner], [inner, -outer], [outer])):
+        material = WATER if len(between) == 2 else rng.choice(FUELS)
+        region = [-ball, side, *between]
+        add(geometry, "cell", id=next(ids), universe=universe, material=material, region=region)
+    add(geometry, "cell", id=next(ids), universe=universe, material=WATER, region=ball)
+
+
+def bobbins(size):
+    """Boxes of eight cells each, every one with its own rotated universe."""
+    model, ids, rng = empty_box(size), itertools.count(1), random.Random(1)
+    geometry = model.find("geometry")
+    planes = add_grid(geometry, size, ids)
+    for place in itertools.product(*map(range, size)):
+        universe = next(ids)
+        add_bobbin(geometry, universe, ids, rng)
+        add(
+            geometry,
+            "cell",
+            id=next(ids),
+            universe=0,
+            fill=universe,
+            region=[side for p, i in zip(planes, place, strict=True) for side in (p[i], -p[i + 1])],
+            translation=[(i + 0.5) * PITCH for i in place],
+            rotation=[rng.uniform(-180, 180) for _ in range(3)],
+        )
+    return model, SAMPLE / "mgxs.h5"
+
+
+def pebbles(size):
+    """Balls in one universe, with one cell of water that lies outside them all."""
+    model, ids, rng = empty_box(size), itertools.count(1), random.Random(1)
+    geometry = model.find("geometry")
+    water = [side for p in add_grid(geometry, size, ids) for side in (p[0], -p[-1])]
+    for place in itertools.product(*map(range, size)):
+        centre = [(i + 0.5) * PITCH + rng.uniform(-0.4, 0.4) for i in place]
+        water.append(next(ids))
+        add(geometry, "surface", id=water[-1], type="sphere", coeffs=[*centre, 2.5])
+        add(geometry, "cell", id=next(ids), material=rng.choice(FUELS), region=-water[-1])
+    add(geometry, "cell", id=next(ids), material=WATER, region=water)
+    return model, SAMPLE / "mgxs.h5"
