@@ -6,6 +6,7 @@
 #define MOTE_TRANSPORT_MODEL_H
 
 #include "core/base/arena.h"
+#include "core/transport/nuclear.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -113,7 +114,11 @@ typedef enum {
     SCORE_NU_FISSION,
     SCORE_KAPPA_FISSION,
     SCORE_CURRENT,
-    SCORE_COUNT
+    SCORE_COUNT,
+    /* Continuous energy: SCORE_REACTION + MT is that reaction, or heating or damage energy. It is
+     * zero for a nuclide that has no such MT. */
+    SCORE_REACTION = 1000,
+    SCORE_LAST_REACTION = 1999
 } score_kind;
 
 /* Macroscopic cross sections in 1/cm. Group 0 is the fastest; matrices are [from][to]. */
@@ -130,11 +135,29 @@ typedef struct {
     cross_sections xs;
 } model_constituent;
 
+/* One of the data's temperatures, and the chance that the next one is used instead. */
+typedef struct {
+    int index;
+    double share_above; /* 0 unless temperatures are interpolated */
+} temperature_choice;
+
+/* One nuclide of a medium in continuous energy. No nuclide comes twice. */
+typedef struct {
+    int nuclide;
+    double density; /* atom/b-cm, above 0 */
+    temperature_choice temperature;
+    int thermal;             /* the table that binds it, or NONE */
+    double thermal_fraction; /* of its atoms that are bound */
+    temperature_choice thermal_temperature;
+} medium_nuclide;
+
 /* A material at one temperature and density. */
 typedef struct {
     int material;
     double temperature; /* K */
     bool is_fissionable;
+    int nuclide_count; /* continuous energy; what follows these two is for multigroup */
+    medium_nuclide *nuclides;
     cross_sections xs;
     /* The density of the scattering cosine, [from][to][angle_count], over equal steps from -1 to 1:
      * in bins, or at points joined by lines. Not negative, and not normalised. */
@@ -152,6 +175,8 @@ typedef struct {
     int component_count;
     const char **component_names; /* as in the library */
     double *component_densities;  /* atom/b-cm, or a plain factor on macroscopic data */
+    int thermal_count;
+    const char **thermal_names;
 } model_material;
 
 /* ---- Sources ---- */
@@ -181,7 +206,8 @@ typedef enum { SPACE_CARTESIAN, SPACE_CYLINDRICAL, SPACE_SPHERICAL, SPACE_SITES 
 
 typedef struct {
     double position[3], direction[3];
-    int group;
+    int group;     /* multigroup */
+    double energy; /* continuous energy */
     double weight;
 } model_site;
 
@@ -230,7 +256,8 @@ typedef enum {
     FILTER_ENERGY,
     FILTER_ENERGY_OUT,
     FILTER_SURFACE,
-    FILTER_PARTICLE
+    FILTER_PARTICLE,
+    FILTER_ENERGY_FUNCTION /* continuous energy */
 } filter_kind;
 
 typedef struct {
@@ -241,6 +268,9 @@ typedef struct {
     int *members;  /* each bin's cell, material, universe or surface, or its particle's PDG code */
     double *edges; /* energy filters: bin_count + 1, ascending */
     double translation[3]; /* of the mesh */
+    /* FILTER_ENERGY_FUNCTION has one bin, and multiplies scores by this table at the incoming
+     * energy, or by zero beyond its ends. */
+    energy_function response;
 } model_filter;
 
 enum { PDG_NEUTRON = 2112 };
@@ -288,6 +318,11 @@ typedef struct {
     bool creates_fission_neutrons; /* in a fixed-source run */
     bool has_survival_biasing;
     double weight_cutoff, weight_survive;
+    /* Continuous energy. A neutron ends when a collision leaves it below the cut-off. */
+    double energy_cutoff;
+    bool uses_probability_tables;
+    bool creates_delayed_neutrons;
+    double free_gas_threshold; /* in kT: above it, targets heavier than a neutron are at rest */
     int entropy_mesh; /* a regular mesh, or NONE for 8 x 8 x 8 bins about the first sites */
     bool has_triggers;
     int max_batches, trigger_interval;
@@ -310,8 +345,15 @@ typedef struct transport_model {
     model_universe *universes; /* none contains itself, or lies over MAX_NESTING deep */
     model_lattice *lattices;
     int root;
-    int group_count;
+    bool is_continuous;
+    int group_count;     /* 0 in continuous energy */
     double *group_edges; /* group_count + 1, descending */
+    /* Continuous energy: the data for each of nuclide_names, and the range that all of it covers.
+     * A nuclide that a tally names and no medium holds has one temperature. */
+    nuclide_data *nuclides;
+    int thermal_count;
+    thermal_data *thermals;
+    double energy_range[2];
     int material_count, medium_count, nuclide_count;
     model_material *materials;
     model_medium *media;

@@ -241,6 +241,9 @@ static mote_status compile_and_load(transport_engine *engine, tracking_method tr
 mote_status set_up_engine(transport_engine *engine, tracking_method tracking,
                           const mote_device_settings *device_settings, mote_error *error)
 {
+    if (engine->model->is_continuous)
+        return MOTE_FAIL(error, MOTE_UNSUPPORTED, "%s: continuous energy is not supported",
+                         engine->model->path);
     MOTE_TRY(check_size(engine->model, error));
     MOTE_TRY(map_zones(engine->model, &engine->memory, &engine->zones, error));
     MOTE_TRY(check_fission(engine, error));
