@@ -14,7 +14,8 @@ class piv_command : public in_folder
 
     int shell(const std::string &line)
     {
-        setenv("MOTE", MOTE_COMMAND, 1);
+        setenv("MOTE",
+               std::filesystem::canonical("/proc/self/exe").replace_filename("mote").c_str(), 1);
         int status = std::system(("(" + line + ") >.out 2>.err").c_str());
         out = read_file(".out");
         err = read_file(".err");

@@ -236,8 +236,11 @@ TEST_F(image, tiles_overhang_the_edges)
 
 TEST_F(image, pages_are_read_one_by_one)
 {
-    std::string stack = tiff_file({}, {SHALLOW_BYTES}, "w", 3);
-    EXPECT_EQ(levels_of("made.tif", 2), (Levels{3, 2, 3, 200}));
+    std::string stack;
+    for (const char *mode : {"w8b", "w8l", "wb", "wl"}) {
+        stack = tiff_file({}, {SHALLOW_BYTES}, mode, 3);
+        EXPECT_EQ(levels_of("made.tif", 2), (Levels{3, 2, 3, 200})) << mode;
+    }
     EXPECT_THAT(refusal(stack, "frame", 3), HasSubstr("no page 4"));
     stack.resize(stack.size() - 60);
     EXPECT_THAT(refusal(stack, "frame", 2), HasSubstr("cut short"));

@@ -257,6 +257,23 @@ TEST_F(recording, pages_and_halves_are_frames)
     EXPECT_NEAR(shift(0), 5, 0.05);
 }
 
+TEST_F(recording, a_page_costs_no_more_in_a_long_stack)
+{
+    auto reads_so_far = [] {
+        std::string counts = read_file("/proc/self/io");
+        size_t place = counts.find("syscr:");
+        return place == std::string::npos ? -1 : std::stol(counts.substr(place + 6));
+    };
+    if (reads_so_far() <= 0)
+        GTEST_SKIP() << "this system does not count reads";
+    write_stack("stack.tif", Strings(400, particles(0, 0)));
+    ASSERT_EQ(open({"stack.tif"}), MOTE_OK);
+    shift(0);
+    long before = reads_so_far();
+    EXPECT_NEAR(shift(398), 0, 0.01);
+    EXPECT_LT(reads_so_far() - before, 100);
+}
+
 TEST_F(recording, masks_are_static_or_follow_the_frames)
 {
     write_sequence(3);
@@ -586,6 +603,8 @@ TEST_F(recording, dpivsoft_keys_keep_their_meaning)
 
 TEST_F(recording, the_guide_lists_every_setting_with_its_help)
 {
+    if (!std::filesystem::exists(MOTE_SOURCE "/CMakeLists.txt"))
+        GTEST_SKIP() << "the sources are not on this machine";
     std::string rows;
     for (const mote_setting *table : {mote_recording_setting_table(), mote_piv_setting_table()})
         for (const mote_setting *setting = table; setting->name; setting++) {
@@ -595,7 +614,8 @@ TEST_F(recording, the_guide_lists_every_setting_with_its_help)
             rows += "| `" + std::string(setting->name) + "` | " + values + " | " + setting->help +
                     " |\n";
         }
-    EXPECT_TRUE(read_file(MOTE_GUIDE).find("--- |\n" + rows + "\n") != std::string::npos)
+    EXPECT_TRUE(read_file(MOTE_SOURCE "/docs/piv.md").find("--- |\n" + rows + "\n") !=
+                std::string::npos)
         << "the table in docs/piv.md should be:\n"
         << rows;
 }

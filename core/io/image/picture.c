@@ -10,7 +10,7 @@
 
 typedef struct image_format {
     const char *signature;
-    image_decoder *decode; /* NULL for TIFF, which libtiff opens itself */
+    image_decoder *decode; /* NULL for TIFF, which has pages */
 } image_format;
 
 static const image_format FORMATS[] = {{"II*", NULL},
@@ -97,7 +97,7 @@ mote_status picture_read(picture *into, const char *path, uint64_t offset, mote_
     MOTE_TRY(open_image(path, &file, &format, error));
     raster layout = {.channels = 1};
     mote_status status = format->decode ? format->decode(file, &layout, into, error)
-                                        : decode_tiff(path, offset, &layout, into, error);
+                                        : decode_tiff(file, offset, &layout, into, error);
     (void)fclose(file);
     MOTE_TRY(status);
     if (offset == LOST_PAGE)
@@ -148,9 +148,9 @@ mote_status picture_list_pages(const char *path, page_list *pages, mote_error *e
     const image_format *format = NULL;
     if (open_image(path, &file, &format, NULL) != MOTE_OK)
         return page_list_add(pages, LOST_PAGE, error);
+    mote_status status = format->decode ? MOTE_OK : list_tiff_pages(file, pages, error);
     (void)fclose(file);
-    if (!format->decode)
-        MOTE_TRY(list_tiff_pages(path, pages, error));
+    MOTE_TRY(status);
     return pages->count > 0 ? MOTE_OK : page_list_add(pages, 0, error);
 }
 

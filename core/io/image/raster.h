@@ -37,9 +37,9 @@ mote_status raster_to_grey(const raster *layout, picture *into, mote_error *erro
 typedef mote_status image_decoder(FILE *file, raster *layout, picture *into, mote_error *error);
 image_decoder decode_png, decode_jpeg, decode_bmp, decode_pgm, decode_b16, decode_npy;
 
-mote_status decode_tiff(const char *path, uint64_t offset, raster *layout, picture *into,
+mote_status decode_tiff(FILE *file, uint64_t offset, raster *layout, picture *into,
                         mote_error *error);
-mote_status list_tiff_pages(const char *path, page_list *pages, mote_error *error);
+mote_status list_tiff_pages(FILE *file, page_list *pages, mote_error *error);
 mote_status page_list_add(page_list *pages, uint64_t offset, mote_error *error);
 
 #endif

@@ -1,53 +1,13 @@
 #include "core/io/image/raster.h"
+#include "core/io/image/tiff_source.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <tiffio.h>
 
-/* libtiff's first complaint about a file; it prints nothing. */
-typedef struct tiff_log {
-    char message[256];
-    bool damaged;
-} tiff_log;
-
-static int on_error(TIFF *tiff, void *user, const char *module, const char *format,
-                    va_list arguments)
-{
-    (void)tiff;
-    (void)module;
-    tiff_log *log = user;
-    if (!log->damaged)
-        (void)vsnprintf(log->message, sizeof log->message, format, arguments);
-    log->damaged = true;
-    return 1;
-}
-
-/* After a warning libjpeg goes on with invented pixels. */
-static int on_warning(TIFF *tiff, void *user, const char *module, const char *format,
-                      va_list arguments)
-{
-    bool is_from_jpeg = module && strcmp(module, "JPEGLib") == 0;
-    return is_from_jpeg ? on_error(tiff, user, module, format, arguments) : 1;
-}
-
-static mote_status tiff_failure(const tiff_log *log, mote_error *error)
+static mote_status tiff_failure(const tiff_source *source, mote_error *error)
 {
     return MOTE_FAIL(error, MOTE_BAD_INPUT, "the TIFF file is cut short or damaged (%s)",
-                     log->damaged ? log->message : "its pixels are incomplete");
-}
-
-static TIFF *open_tiff(const char *path, tiff_log *log)
-{
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    if (!options)
-        return NULL;
-    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, log);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, log);
-    /* Not mapped: a stack can be larger than memory, and a mapped file that shrinks is fatal. */
-    TIFF *tiff = TIFFOpenExt(path, "rm", options);
-    TIFFOpenOptionsFree(options);
-    return tiff;
+                     source->damaged ? source->complaint : "its pixels are incomplete");
 }
 
 static uint16_t short_field(TIFF *tiff, uint32_t tag, uint16_t otherwise)
@@ -153,7 +113,7 @@ static bool read_tiles(TIFF *tiff, const raster *layout, uint16_t plane, uint8_t
     return true;
 }
 
-static mote_status read_page(TIFF *tiff, tiff_log *log, raster *layout, picture *into,
+static mote_status read_page(TIFF *tiff, tiff_source *source, raster *layout, picture *into,
                              mote_error *error)
 {
     MOTE_TRY(describe(tiff, layout, error));
@@ -166,53 +126,47 @@ static mote_status read_page(TIFF *tiff, tiff_log *log, raster *layout, picture 
         MOTE_TRY(raster_check_size(&tile, error));
         MOTE_TRY(byte_buffer_reserve(&into->grey, (size_t)TIFFTileSize(tiff), error));
     }
-    log->damaged = false; /* a camera's odd tags do not matter, but its pixels do */
+    source->damaged = false; /* a camera's odd tags do not matter, but its pixels do */
     uint16_t planes = layout->planar ? 3 : 1;
     for (uint16_t plane = 0; plane < planes; plane++) {
         uint8_t *samples = into->samples.bytes + plane * layout->row_bytes * (size_t)layout->height;
         bool complete = TIFFIsTiled(tiff)
                             ? read_tiles(tiff, layout, plane, into->grey.bytes, samples)
                             : read_strips(tiff, layout, plane, samples);
-        if (!complete || log->damaged)
-            return tiff_failure(log, error);
+        if (!complete || source->damaged)
+            return tiff_failure(source, error);
     }
     return MOTE_OK;
 }
 
-mote_status decode_tiff(const char *path, uint64_t offset, raster *layout, picture *into,
+mote_status decode_tiff(FILE *file, uint64_t offset, raster *layout, picture *into,
                         mote_error *error)
 {
-    tiff_log log = {0};
-    TIFF *tiff = open_tiff(path, &log);
+    tiff_source source;
+    TIFF *tiff = tiff_source_open(&source, file, offset == LOST_PAGE ? 0 : offset);
     if (!tiff)
-        return tiff_failure(&log, error);
-    mote_status status = MOTE_OK;
-    bool is_first = offset == 0 || offset == LOST_PAGE || offset == TIFFCurrentDirOffset(tiff);
-    if (!is_first && !TIFFSetSubDirectory(tiff, offset))
-        status = tiff_failure(&log, error);
-    else
-        status = read_page(tiff, &log, layout, into, error);
+        return tiff_failure(&source, error);
+    mote_status status = read_page(tiff, &source, layout, into, error);
     TIFFClose(tiff);
     return status;
 }
 
 /* ImageJ writes a stack over 4 GB as one page followed by bare pixels. */
-static bool is_bare_imagej_stack(TIFF *tiff)
+static bool is_bare_imagej_stack(TIFF *tiff, const tiff_source *source)
 {
     const char *text = NULL;
     if (!TIFFLastDirectory(tiff) || !TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) ||
         strncmp(text, "ImageJ=", strlen("ImageJ=")) != 0)
         return false;
     const char *images = strstr(text, "\nimages=");
-    struct stat file;
     /* Frames split from a stack keep its description, but not its size. */
-    return images && strtol(images + strlen("\nimages="), NULL, 10) > 1 &&
-           fstat(TIFFFileno(tiff), &file) == 0 && file.st_size > INT32_MAX;
+    return images && strtol(images + strlen("\nimages="), NULL, 10) > 1 && source->size > INT32_MAX;
 }
 
-static mote_status add_pages(TIFF *tiff, page_list *pages, mote_error *error)
+static mote_status add_pages(TIFF *tiff, const tiff_source *source, page_list *pages,
+                             mote_error *error)
 {
-    if (is_bare_imagej_stack(tiff))
+    if (is_bare_imagej_stack(tiff, source))
         return MOTE_FAIL(error, MOTE_UNSUPPORTED,
                          "ImageJ's stacks over 4 GB are not standard TIFF; use its Save As > Image "
                          "Sequence");
@@ -226,13 +180,13 @@ static mote_status add_pages(TIFF *tiff, page_list *pages, mote_error *error)
     }
 }
 
-mote_status list_tiff_pages(const char *path, page_list *pages, mote_error *error)
+mote_status list_tiff_pages(FILE *file, page_list *pages, mote_error *error)
 {
-    tiff_log log = {0};
-    TIFF *tiff = open_tiff(path, &log);
+    tiff_source source;
+    TIFF *tiff = tiff_source_open(&source, file, 0);
     if (!tiff)
         return page_list_add(pages, LOST_PAGE, error);
-    mote_status status = add_pages(tiff, pages, error);
+    mote_status status = add_pages(tiff, &source, pages, error);
     TIFFClose(tiff);
     return status;
 }
