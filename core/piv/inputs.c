@@ -147,6 +147,19 @@ static bool is_hidden_from_camera(const mote_piv *piv, int x, int y)
     return piv->inputs.exclusions && piv->inputs.exclusions[nearest];
 }
 
+static void mark_surroundings(uint8_t *mask, plane_layout layout)
+{
+    uint8_t columns[LONGEST_SIDE + 2] = {0};
+    for (int y = 0; y < layout.height; y++, mask += layout.pitch) {
+        const uint8_t *above = y > 0 ? mask - layout.pitch : mask;
+        const uint8_t *below = y + 1 < layout.height ? mask + layout.pitch : mask;
+        for (int x = 0; x < layout.width; x++)
+            columns[x + 1] = (above[x] | mask[x] | below[x]) & PIXEL_MASKED;
+        for (int x = 0; x < layout.width; x++)
+            mask[x] |= (columns[x] | columns[x + 1] | columns[x + 2]) ? PIXEL_NEAR_MASK : 0;
+    }
+}
+
 static mote_status upload_mask(mote_piv *piv, mote_error *error)
 {
     frame_inputs *inputs = &piv->inputs;
@@ -163,12 +176,16 @@ static mote_status upload_mask(mote_piv *piv, mote_error *error)
     memset(mapped, 0, layout.size);
     for (int y = 0; y < layout.height; y++) {
         uint8_t *line = (uint8_t *)mapped + (size_t)y * layout.pitch;
-        if (piv->view.is_rectified)
+        if (piv->view.is_rectified) {
             for (int x = 0; x < layout.width; x++)
-                line[x] = is_hidden_from_camera(piv, x, y);
-        else
-            memcpy(line, inputs->exclusions + (size_t)y * layout.width, layout.width);
+                line[x] = is_hidden_from_camera(piv, x, y) ? PIXEL_MASKED : 0;
+        } else {
+            const uint8_t *excluded = inputs->exclusions + (size_t)y * layout.width;
+            for (int x = 0; x < layout.width; x++)
+                line[x] = excluded[x] ? PIXEL_MASKED : 0;
+        }
     }
+    mark_surroundings(mapped, layout);
     inputs->has_mask = true;
     return device_unmap(piv->target, buffer, error);
 }

@@ -53,7 +53,8 @@ static deform_params plan_deformation(const mote_piv *piv, piv_step step)
                          step.iteration == plan->passes[step.pass].iterations - 1;
     const int enough = is_last ? plan->taps : step.iteration > 0 ? 4 : 2;
     const int taps = enough < plan->taps ? enough : plan->taps;
-    return (deform_params){*grid, piv->image, lines_layout(piv, grid), taps, piv->inputs.has_mask};
+    return (deform_params){*grid, piv->image,          piv->inputs.working, lines_layout(piv, grid),
+                           taps,  piv->inputs.has_mask};
 }
 
 mote_status predict_displacement(mote_piv *piv, piv_step step, mote_error *error)
@@ -107,8 +108,9 @@ mote_status deform_pair(mote_piv *piv, piv_step step, bool accumulate, mote_erro
         return piv->settings.prefilter > 0 ? prefilter_frames(piv, error) : MOTE_OK;
     const deform_params params = plan_deformation(piv, step);
     const kernel_launch launch = {KERNEL_deform_frames, &params,
-                                  .buffers = {piv->lines, piv->prepared[0], piv->prepared[1],
-                                              piv->deformed[0], piv->deformed[1]}};
+                                  .buffers = {piv->lines, piv->inputs.mask, piv->prepared[0],
+                                              piv->prepared[1], piv->deformed[0],
+                                              piv->deformed[1]}};
     MOTE_TRY(launch_tiles(piv, launch, piv->image.span, piv->image.height, 1, error));
     return step.iteration > 0 ? sum_terms(piv, accumulate, error) : MOTE_OK;
 }

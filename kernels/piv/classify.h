@@ -15,12 +15,6 @@ KERNEL_FN vfloat sum_along_strip(GLOBAL const float *strip, vint first, vint len
     return sum;
 }
 
-KERNEL_FN vmask is_masked_at(GLOBAL const uint8_t *mask, vint pixel)
-{
-    vint word = gather_int((GLOBAL const int32_t *)mask, pixel >> 2);
-    return ((word >> ((pixel & 3) * 8)) & 0xff) != 0;
-}
-
 /* A node is masked if its centre or most of its window is, and blank if either frame is flat all
  * over the window. In an ensemble, a node is as good as it is in its best pair. */
 KERNEL void classify_nodes(KERNEL_PARAMS(classify_params), GLOBAL const float *survey,
@@ -52,7 +46,7 @@ KERNEL void classify_nodes(KERNEL_PARAMS(classify_params), GLOBAL const float *s
         vmask masked = (lane_items(column) >= grid.nodes.width) |
                        (sums[SURVEY_COUNT] < to_float(length * (rows * BLOCK * BLOCK / 2)));
         if (params.has_mask)
-            masked |= is_masked_at(
+            masked |= is_near_mask(
                 mask, left + index_at(params.mask, 0, grid.x.window / 2, top + grid.y.window / 2));
         vmask blank = min_float(sums[SURVEY_TEXTURE], sums[SURVEY_TEXTURE + 1]) == 0.0f;
         vfloat kind = select_float(masked, splat(KIND_MASKED),

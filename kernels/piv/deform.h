@@ -96,13 +96,14 @@ KERNEL_FN vmask stays_inside(vfloat position, vfloat shift, int size)
     return abs_float(shift) <= min_float(position - 1.0f, (float)(size - 2) - position);
 }
 
-KERNEL_FN vmask avoids_mask(GLOBAL const float *first, GLOBAL const float *second, int pitch,
-                            vshift half_shift)
+/* Of the lanes whose samples are `inside`, those with neither sample on or beside the mask. */
+KERNEL_FN vmask avoids_mask(GLOBAL const uint8_t *mask, plane_layout layout, int x, int y,
+                            vshift half_shift, vmask inside)
 {
-    vint nearest =
-        to_int(floor_float(half_shift.v + 0.5f)) * pitch + to_int(floor_float(half_shift.u + 0.5f));
-    return (gather_float(first, lane_numbers() - nearest) != 0.0f) &
-           (gather_float(second, lane_numbers() + nearest) != 0.0f);
+    vint here = int_if(inside, lane_items(index_at(layout, 0, x, y)));
+    vint away = int_if(inside, to_int(floor_float(half_shift.v + 0.5f)) * layout.pitch +
+                                   to_int(floor_float(half_shift.u + 0.5f)));
+    return inside & mask_not(is_near_mask(mask, here - away) | is_near_mask(mask, here + away));
 }
 
 KERNEL_FN vfloat shift_between_lines(GLOBAL const float *line, int pitch, const vfloat *down)
@@ -114,12 +115,13 @@ KERNEL_FN vfloat shift_between_lines(GLOBAL const float *line, int pitch, const 
 }
 
 /* A pixel that either frame lacks is cleared in both, so that it cannot pull the peak. */
-KERNEL_FN void deform_row(int taps, deform_params params, tile part, int y,
-                          GLOBAL const float *lines, GLOBAL const float *first,
+KERNEL_FN void deform_row(int taps, deform_params params, tile part, GLOBAL const float *lines,
+                          GLOBAL const uint8_t *mask, GLOBAL const float *first,
                           GLOBAL const float *second, GLOBAL float *first_deformed,
                           GLOBAL float *second_deformed)
 {
     const plane_layout image = params.image;
+    const int y = part.top;
     vfloat down[4];
     vint above = locate_in_grid(params.grid.y, params.grid.nodes.height, splat((float)y), down);
     lines += index_at(params.lines, 0, 0, LANE(above, 0) + SPLINE_GHOSTS);
@@ -132,7 +134,7 @@ KERNEL_FN void deform_row(int taps, deform_params params, tile part, int y,
         vmask seen = stays_inside(to_float(lane_items(x)), half_shift.u, image.width) &
                      stays_inside(splat((float)y), half_shift.v, image.height);
         if (params.has_mask)
-            seen &= avoids_mask(first + index, second + index, image.pitch, half_shift);
+            seen = avoids_mask(mask, params.mask, x, y, half_shift, seen);
         vpair samples = sample_frames(taps, first + index, second + index, image.pitch, half_shift);
         prefetch_pixels(first_deformed + index + image.pitch);
         prefetch_pixels(second_deformed + index + image.pitch);
@@ -142,19 +144,17 @@ KERNEL_FN void deform_row(int taps, deform_params params, tile part, int y,
 }
 
 KERNEL void deform_frames(KERNEL_PARAMS(deform_params), GLOBAL const float *lines,
-                          GLOBAL const float *first, GLOBAL const float *second,
-                          GLOBAL float *first_deformed, GLOBAL float *second_deformed)
+                          GLOBAL const uint8_t *mask, GLOBAL const float *first,
+                          GLOBAL const float *second, GLOBAL float *first_deformed,
+                          GLOBAL float *second_deformed)
 {
     tile part = tile_of_group(GROUP_INDEX, params.image.span, 1);
     if (params.taps == 2)
-        deform_row(2, params, part, part.top, lines, first, second, first_deformed,
-                   second_deformed);
+        deform_row(2, params, part, lines, mask, first, second, first_deformed, second_deformed);
     else if (params.taps == 4)
-        deform_row(4, params, part, part.top, lines, first, second, first_deformed,
-                   second_deformed);
+        deform_row(4, params, part, lines, mask, first, second, first_deformed, second_deformed);
     else
-        deform_row(6, params, part, part.top, lines, first, second, first_deformed,
-                   second_deformed);
+        deform_row(6, params, part, lines, mask, first, second, first_deformed, second_deformed);
 }
 
 #endif

@@ -75,6 +75,9 @@ typedef struct {
 
 enum { PIXELS_UINT8, PIXELS_UINT16, PIXELS_FLOAT };
 
+/* Bits of a mask's bytes. A masked pixel is also near one. */
+enum { PIXEL_NEAR_MASK = 1, PIXEL_MASKED = 2 };
+
 /* An uploaded frame. Its background and mask have the same layout. */
 typedef struct {
     plane_layout layout;
@@ -115,7 +118,7 @@ typedef struct {
 
 typedef struct {
     node_grid grid;
-    plane_layout image;
+    plane_layout image, mask;
     plane_layout lines; /* the predictor's spline along each row of nodes, at every column */
     int32_t taps, has_mask;
 } deform_params;
@@ -177,7 +180,7 @@ typedef struct {
     X(fit_spline, predict_params, 1)                                                               \
     X(predict_nodes, predict_params, 2)                                                            \
     X(expand_spline, deform_params, 2)                                                             \
-    X(deform_frames, deform_params, 5)                                                             \
+    X(deform_frames, deform_params, 6)                                                             \
     X(sum_terms, term_params, 3)                                                                   \
     X(track_peaks, track_params, 3)                                                                \
     X(estimate_uncertainty, track_params, 3)                                                       \

@@ -79,6 +79,12 @@ KERNEL_FN vfloat window_centre(grid_axis axis, vint node)
     return to_float(window_start(axis, node)) + 0.5f * (float)(axis.window - 1);
 }
 
+KERNEL_FN vmask is_near_mask(GLOBAL const uint8_t *mask, vint pixel)
+{
+    vint word = gather_int((GLOBAL const int32_t *)mask, pixel >> 2);
+    return ((word >> ((pixel & 3) * 8)) & PIXEL_NEAR_MASK) != 0;
+}
+
 KERNEL_FN vfloat load_raw(GLOBAL const void *pixels, int type, int index)
 {
     if (type == PIXELS_UINT8)

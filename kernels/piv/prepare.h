@@ -13,7 +13,7 @@ KERNEL_FN vmask is_usable(raw_frame raw, GLOBAL const uint8_t *mask, int x, int 
     vmask inside = lane_items(x) < (y < raw.layout.height ? raw.layout.width : 0);
     if (!raw.has_mask)
         return inside;
-    return inside & (load_uint8(mask + index_at(raw.layout, 0, x, y)) == 0.0f);
+    return inside & (load_uint8(mask + index_at(raw.layout, 0, x, y)) < (float)PIXEL_MASKED);
 }
 
 /* Sums each block's usable pixels, counts them, and notes whether they vary at all. */
