@@ -28,7 +28,7 @@ int gather_outcomes(const history_outcome *outcomes, int count, generation_sums 
         own.globals[GLOBAL_K_TRACK_LENGTH] += to_fixed(outcome->k_track_length);
         own.site_weight += neutrons;
         own.globals[GLOBAL_LEAKAGE] += to_fixed(outcome->leaked);
-        lost += outcome->fate == FATE_LOST;
+        lost += outcome->fate >= FATE_LOST;
         sites[own.site_count] = outcome->site;
         own.site_count += neutrons > 0;
     }

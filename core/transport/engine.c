@@ -81,7 +81,7 @@ static mote_status start_source_wave(transport_engine *engine, mote_error *error
 static void note_lost(batch_state *batch, const history_outcome *outcomes, int count)
 {
     for (int i = 0; i < count; i++) {
-        if (outcomes[i].fate != FATE_LOST)
+        if (outcomes[i].fate < FATE_LOST)
             continue;
         for (int axis = 0; axis < 3 && batch->lost_count < MAX_LOST_RECORDS; axis++)
             batch->lost_positions[batch->lost_count][axis] =
@@ -90,15 +90,24 @@ static void note_lost(batch_state *batch, const history_outcome *outcomes, int c
     }
 }
 
-static mote_status check_lost(const transport_engine *engine, mote_error *error)
+static int64_t lost_so_far(const transport_engine *engine)
+{
+    return engine->record.lost_particles + engine->batch.lost_count;
+}
+
+static bool are_too_many(const transport_engine *engine, int64_t lost)
 {
     const model_run *run = &engine->model->run;
+    int64_t histories = engine->record.histories + (engine->batch.generation + 1) * run->particles;
+    return lost > 0 && lost >= run->max_lost_particles &&
+           (double)lost >= run->max_lost_fraction * (double)histories;
+}
+
+static mote_status check_lost(const transport_engine *engine, mote_error *error)
+{
     const run_record *record = &engine->record;
-    int64_t lost = record->lost_particles + engine->batch.lost_count;
-    double histories =
-        (double)(record->histories + (engine->batch.generation + 1) * run->particles);
-    if (lost == 0 || lost < run->max_lost_particles ||
-        (double)lost < run->max_lost_fraction * histories)
+    int64_t lost = lost_so_far(engine);
+    if (!are_too_many(engine, lost))
         return MOTE_OK;
     const double *at =
         record->lost_particles ? record->lost_positions[0] : engine->batch.lost_positions[0];
@@ -113,7 +122,7 @@ static mote_status fail_endless(const transport_engine *engine, const history_ou
                                 mote_error *error)
 {
     const history_outcome *endless = outcomes;
-    while (endless->fate != FATE_ALIVE && endless + 1 < outcomes + engine->params.count)
+    while (endless->fate != FATE_ENDLESS && endless + 1 < outcomes + engine->params.count)
         endless++;
     const float *at = endless->site.position;
     return MOTE_FAIL(
@@ -261,7 +270,8 @@ static mote_status advance(transport_engine *engine, mote_error *error)
     MOTE_TRY(advance_wave(engine, &status, error));
     if (engine->params.stream.branch == 0)
         batch->finished = status.finished;
-    if (status.faults & FAULT_ENDLESS)
+
+    if (status.endless > 0 && are_too_many(engine, lost_so_far(engine) + status.endless))
         return collect_wave(engine, true, error);
     if (status.faults & FAULT_OVERFLOW)
         return repeat_batch(engine, error);

@@ -6,15 +6,16 @@
 #include "kernels/transport/sampling.h"
 
 typedef struct {
+    vint zone;
     vfloat total, mean_free_path, absorption, nu_fission;
-} reaction_rates;
+} zone_contents;
 
 /* Looks up the zone's medium in the particle's group. */
-KERNEL_FN reaction_rates enter_zone(const wave *run, particles *pack, vint zone)
+KERNEL_FN zone_contents enter_zone(const wave *run, particles *pack, vint zone)
 {
     pack->state = gather_word(run->tables + run->params->geometry.zone_media, zone) + pack->group;
     vrow row = gather_row(run->tables + run->params->physics.rates, pack->state * 4);
-    return (reaction_rates){row.x, row.y, row.z, row.w};
+    return (zone_contents){zone, row.x, row.y, row.z, row.w};
 }
 
 KERNEL_FN vint sample_group(GLOBAL const float *tables, const physics_params *physics, int aliases,
@@ -70,7 +71,7 @@ KERNEL_FN void score_if_asked(wave *run, int event, const score_keys *keys, cons
         score_rare_point(&run->board, event, *keys, pack->at, weight, mask, is_precise);
 }
 
-KERNEL_FN void collide(wave *run, particles *pack, const reaction_rates *rates, score_keys keys,
+KERNEL_FN void collide(wave *run, particles *pack, const zone_contents *rates, score_keys keys,
                        const random_words *words, vmask mask, bool is_precise)
 {
     const physics_params *physics = &run->params->physics;

@@ -34,7 +34,8 @@ KERNEL_FN vfloat coarse_band(const geometry_params *geometry, vec3 point)
 KERNEL_FN ray make_ray(const geometry_params *geometry, place at, vec3 direction, bool is_precise)
 {
     vfloat band = coarse_band(geometry, rounded(at));
-    return (ray){at, direction, is_precise ? band * PRECISE_BAND_FRACTION : band};
+    return (ray){at, direction, pace_of(direction),
+                 is_precise ? band * PRECISE_BAND_FRACTION : band};
 }
 
 KERNEL_FN marker_ahead no_marker(void)
@@ -51,6 +52,14 @@ KERNEL_FN geometry_walk start_walk(const geometry_params *geometry, ray path, vm
 KERNEL_FN vint zone_reached(const geometry_walk *walk)
 {
     return int_if(walk->edge != EDGE_GAP, walk->zone - (walk->edge + 1));
+}
+
+KERNEL_FN void keep_nearer(marker_ahead *nearest, marker_ahead other, vmask mask)
+{
+    vmask is_nearer = mask & (other.distance < nearest->distance);
+    nearest->node = select_int(is_nearer, other.node, nearest->node);
+    nearest->distance = select_float(is_nearer, other.distance, nearest->distance);
+    nearest->band_distance = select_float(is_nearer, other.band_distance, nearest->band_distance);
 }
 
 /* `crossing` is the first row of the marker's crossing_record. */
@@ -71,11 +80,8 @@ KERNEL_FN void approach_marker(GLOBAL const float *tables, const graph_node *nod
     /* Falling short by rounding would count the crossing twice. */
     distance += float_if(mask_not(is_boundary), distance * BAND_FRACTION);
 
-    vmask is_nearer = mask & (distance < nearest->distance);
-    nearest->node = select_int(is_nearer, node->offset, nearest->node);
-    nearest->distance = select_float(is_nearer, distance, nearest->distance);
-    nearest->band_distance =
-        select_float(is_nearer, min_float(band_distance, distance), nearest->band_distance);
+    keep_nearer(nearest, (marker_ahead){node->offset, distance, min_float(band_distance, distance)},
+                mask);
 }
 
 KERNEL_FN vint pass_surface(GLOBAL const float *tables, const graph_node *node, vmask mask,
@@ -101,15 +107,19 @@ KERNEL_FN vint pass_surface(GLOBAL const float *tables, const graph_node *node, 
 }
 
 KERNEL_FN void enter_frame(GLOBAL const float *tables, const graph_node *node, vmask mask,
-                           ray *path, bool is_precise)
+                           ray *path, walk_mode mode)
 {
+    bool is_precise = mode.is_precise;
     vrow low = gather_low_row(tables + 8, node->offset, is_precise);
     place inner = place_subtract(path->at, make_place(xyz(node->shape), xyz(low)), is_precise);
     path->at = select_place(mask, inner, path->at, is_precise);
     vmask rotates = mask & ((node->header & NODE_IS_TURNED) != 0);
-    if (any_lane(rotates))
-        transform(tables + 12, int_if(rotates, node->offset), rotates, &path->at, &path->direction,
-                  is_precise);
+    if (!any_lane(rotates))
+        return;
+    transform(tables + 12, int_if(rotates, node->offset), rotates, &path->at, &path->direction,
+              is_precise);
+    if (mode.measures)
+        path->pace = pace_of(path->direction);
 }
 
 /* Takes each lane one node further, skipping the kinds of node that no lane is at. */
@@ -131,7 +141,7 @@ KERNEL_FN void descend(GLOBAL const float *tables, const graph_node *node, geome
     }
     vmask at_frame = kind == NODE_FRAME;
     if (any_lane(at_frame)) {
-        enter_frame(tables, node, at_frame, &walk->path, mode.is_precise);
+        enter_frame(tables, node, at_frame, &walk->path, mode);
         edge = select_int(at_frame, bits_of(node->head.y), edge);
     }
     walk->edge = edge;
@@ -142,15 +152,20 @@ KERNEL_FN void descend(GLOBAL const float *tables, const graph_node *node, geome
 KERNEL_FN void finish_walks(GLOBAL const float *tables, geometry_walk *walks, int count,
                             walk_mode mode)
 {
-    for (bool is_walking = true; is_walking;) {
-        is_walking = false;
+    graph_node nodes[PACKS];
+    for (;;) {
+        int walking[PACKS];
+        int walking_count = 0;
         for (int pack = 0; pack < count; pack++) {
-            if (!any_lane(walks[pack].edge >= 0))
-                continue;
-            graph_node node = gather_node(tables, max_int(walks[pack].edge, splat_int(0)));
-            descend(tables, &node, &walks[pack], mode);
-            is_walking = true;
+            walking[walking_count] = pack;
+            walking_count += any_lane(walks[pack].edge >= 0);
         }
+        if (walking_count == 0)
+            return;
+        for (int i = 0; i < walking_count; i++)
+            nodes[i] = gather_node(tables, max_int(walks[walking[i]].edge, splat_int(0)));
+        for (int i = 0; i < walking_count; i++)
+            descend(tables, &nodes[i], &walks[walking[i]], mode);
     }
 }
 

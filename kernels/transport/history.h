@@ -52,7 +52,9 @@ KERNEL_FN void record_site(GLOBAL fission_site *site, const particles *pack, int
 KERNEL_FN void hand_in(wave *run, const particles *pack, int lane)
 {
     GLOBAL history_outcome *outcome = &run->outcomes[LANE(pack->history, lane)];
-    bool is_lost = LANE(pack->fate, lane) == FATE_LOST;
+    bool is_lost = LANE(pack->fate, lane) >= FATE_LOST;
+    if (LANE(pack->fate, lane) == FATE_ENDLESS)
+        fetch_add(&run->status->endless, 1);
     /* Without survival biasing, a history makes its neutrons where it ends. */
     if (is_lost || !run->params->physics.has_survival_biasing)
         record_site(&outcome->site, pack, lane);

@@ -16,35 +16,39 @@ typedef struct {
     vfloat distance;
 } tile_axis;
 
-KERNEL_FN vfloat band_ahead(vfloat direction, vfloat band)
+/* The tile that a point `ahead` further on is in. */
+KERNEL_FN vfloat tile_index(wide from_lower, vfloat ahead, wide pitch, bool is_precise)
 {
-    return select_float(direction < 0.0f, -band, band);
+    if (!is_precise)
+        return floor_float((from_lower.high + ahead) / pitch.high);
+    /* The quotient has too few digits to say which side of the nearest edge it is. */
+    vfloat edge = floor_float(from_lower.high / pitch.high + 0.5f);
+    wide from_edge = wide_subtract(from_lower, wide_multiply(widen(edge), pitch, true), true);
+    return edge - float_if(from_edge.high + ahead < 0.0f, splat(1.0f));
 }
 
-/* Measures from the nearest edge, because that is where the digits matter. */
-KERNEL_FN tile_axis enter_row(wide coordinate, vfloat direction, vfloat band, wide lower,
-                              wide pitch, vfloat count, vmask is_voxels, walk_mode mode)
+KERNEL_FN tile_axis enter_row(wide coordinate, vfloat pace, vfloat band, wide lower, wide pitch,
+                              vfloat count, vmask is_voxels, walk_mode mode)
 {
     bool is_precise = mode.is_precise;
     wide from_lower = wide_subtract(coordinate, lower, is_precise);
-    vfloat edge = floor_float(from_lower.high / pitch.high + 0.5f);
-    if (mode.measures)
-        edge = select_float(is_voxels, clamp_float(edge, splat(0.0f), count), edge);
-    wide from_edge =
-        wide_subtract(from_lower, wide_multiply(widen(edge), pitch, is_precise), is_precise);
-    vfloat ahead = mode.measures ? from_edge.high + band_ahead(direction, band) : from_edge.high;
-    vmask is_before = ahead < 0.0f;
-    vfloat to_centre = select_float(is_before, splat(0.5f), splat(-0.5f));
-
-    tile_axis tile;
-    tile.index = clamp_float(edge - float_if(is_before, splat(1.0f)), splat(-1.0f), count);
-    tile.inside =
-        wide_add(from_edge, (wide){to_centre * pitch.high, to_centre * pitch.low}, is_precise);
-    vmask goes_down = direction < 0.0f;
-    vfloat to_exit = (select_float(goes_down, splat(-0.5f), splat(0.5f)) - to_centre) * pitch.high;
-    vmask has_left = is_voxels & (tile.index == select_float(goes_down, splat(-1.0f), count));
-    vfloat distance = abs_float((to_exit - from_edge.high) / nonzero(direction));
-    tile.distance = select_float(has_left, splat(FAR), distance);
+    vfloat ahead = mode.measures ? with_sign_of(band, pace) : splat(0.0f);
+    vfloat index = tile_index(from_lower, ahead, pitch, is_precise);
+    tile_axis tile = {clamp_float(index, splat(-1.0f), count), from_lower, splat(FAR)};
+    /* A lattice's outer tiles go on and on, but a voxel grid's border is one piece. */
+    bool has_voxels = mode.measures && any_lane(is_voxels);
+    if (has_voxels)
+        index = select_float(is_voxels, tile.index, index);
+    tile.inside = wide_subtract(from_lower, wide_multiply(widen(index + 0.5f), pitch, is_precise),
+                                is_precise);
+    vfloat to_face = with_sign_of(splat(0.5f), pace);
+    wide to_exit =
+        wide_subtract((wide){to_face * pitch.high, to_face * pitch.low}, tile.inside, is_precise);
+    tile.distance = to_exit.high * pace;
+    if (has_voxels) {
+        vmask has_left = is_voxels & (index == select_float(pace < 0.0f, splat(-1.0f), count));
+        tile.distance = select_float(has_left, splat(FAR), tile.distance);
+    }
     return tile;
 }
 
@@ -57,9 +61,9 @@ KERNEL_FN tile_layer enter_rectangles(const graph_node *node, vrow low, const ra
                                       vmask is_voxels, walk_mode mode)
 {
     vrow shape = node->shape;
-    return (tile_layer){enter_row(path->at.x, path->direction.x, path->band, (wide){shape.x, low.x},
+    return (tile_layer){enter_row(path->at.x, path->pace.x, path->band, (wide){shape.x, low.x},
                                   (wide){shape.z, low.z}, node->head.z, is_voxels, mode),
-                        enter_row(path->at.y, path->direction.y, path->band, (wide){shape.y, low.y},
+                        enter_row(path->at.y, path->pace.y, path->band, (wide){shape.y, low.y},
                                   (wide){shape.w, low.w}, node->head.w, is_voxels, mode)};
 }
 
@@ -87,7 +91,7 @@ RARE_FN tile_layer enter_hexagons(const graph_node *node, vrow low, const ray *p
     for (int face = 0; face < 3; face++) {
         vfloat height = normals[face][0] * (x.high - column * row_step.high) +
                         normals[face][1] * (y.high - (row + 0.5f * column) * pitch.high);
-        height += band_ahead(normals[face][0] * u + normals[face][1] * v, band);
+        height += with_sign_of(band, nonzero(normals[face][0] * u + normals[face][1] * v));
         vfloat beyond =
             float_if(abs_float(height) > 0.5f * pitch.high, with_sign_of(splat(1.0f), height));
         column += beyond * neighbours[face][0];
@@ -145,7 +149,7 @@ KERNEL_FN vint enter_lattice(GLOBAL const float *tables, const graph_node *node,
     if (any_lane(is_3d)) {
         vrow z = gather_row(tables + 8, node->offset);
         vrow z_low = gather_low_row(tables + 16, node->offset, is_precise);
-        tile_axis tile = enter_row(path->at.z, path->direction.z, path->band, (wide){z.x, z_low.x},
+        tile_axis tile = enter_row(path->at.z, path->pace.z, path->band, (wide){z.x, z_low.x},
                                    (wide){z.y, z_low.y}, z.z, is_voxels, mode);
         path->at.z = select_wide(is_3d & moves, tile.inside, path->at.z, is_precise);
         to_edge = select_float(is_3d, min_float(to_edge, tile.distance), to_edge);

@@ -15,11 +15,6 @@ KERNEL_FN vec3 from_mesh_origin(GLOBAL const mesh_record *mesh, place at, bool i
     return rounded(place_subtract(at, origin, is_precise));
 }
 
-KERNEL_FN vfloat component(vec3 vector, int axis)
-{
-    return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z;
-}
-
 /* ---- Regular meshes ---- */
 
 /* A flight along one axis, in units of bins. */

@@ -35,10 +35,21 @@ KERNEL_FN vec3 select_vec3(vmask mask, vec3 a, vec3 b)
                   select_float(mask, a.z, b.z)};
 }
 
-/* Keeps a divisor away from zero. */
+/* Keeps a divisor away from zero. Either zero counts as positive. */
 KERNEL_FN vfloat nonzero(vfloat value)
 {
-    return select_float(abs_float(value) > 1e-20f, value, splat(1e-20f));
+    return with_sign_of(max_float(abs_float(value), splat(1e-20f)), value + 0.0f);
+}
+
+KERNEL_FN vec3 pace_of(vec3 direction)
+{
+    return (vec3){1.0f / nonzero(direction.x), 1.0f / nonzero(direction.y),
+                  1.0f / nonzero(direction.z)};
+}
+
+KERNEL_FN vfloat component(vec3 vector, int axis)
+{
+    return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z;
 }
 
 KERNEL_FN vrow splat_row(GLOBAL const float *row)

@@ -8,6 +8,7 @@
 typedef struct {
     place at;
     vec3 direction;
+    vec3 pace;   /* 1 / direction */
     vfloat band; /* nearer to a surface than this, a particle is on the side it is heading for */
 } ray;
 
@@ -22,6 +23,7 @@ typedef struct {
     vfloat value, slope, curvature;
     vfloat discriminant; /* slope^2 - curvature * value */
     vec3 normal;         /* half the gradient */
+    bool is_flat;        /* in every lane, which spares a square root and changes no bit */
 } surface_view;
 
 KERNEL_FN graph_node gather_node(GLOBAL const float *tables, vint offset)
@@ -48,16 +50,19 @@ KERNEL_FN vmask has_axis(const graph_node *node, int axis)
 
 KERNEL_FN surface_view select_view(vmask mask, surface_view a, surface_view b)
 {
-    return (surface_view){
-        select_float(mask, a.value, b.value), select_float(mask, a.slope, b.slope),
-        select_float(mask, a.curvature, b.curvature),
-        select_float(mask, a.discriminant, b.discriminant), select_vec3(mask, a.normal, b.normal)};
+    return (surface_view){select_float(mask, a.value, b.value),
+                          select_float(mask, a.slope, b.slope),
+                          select_float(mask, a.curvature, b.curvature),
+                          select_float(mask, a.discriminant, b.discriminant),
+                          select_vec3(mask, a.normal, b.normal),
+                          false};
 }
 
 KERNEL_FN surface_view make_view(vfloat value, vec3 normal, vfloat curvature, vec3 direction)
 {
     vfloat slope = dot3(normal, direction);
-    return (surface_view){value, slope, curvature, slope * slope - curvature * value, normal};
+    return (surface_view){value,  slope, curvature, slope * slope - curvature * value,
+                          normal, false};
 }
 
 KERNEL_FN surface_view view_plane(const graph_node *node, vrow head_low, vrow shape_low,
@@ -67,7 +72,7 @@ KERNEL_FN surface_view view_plane(const graph_node *node, vrow head_low, vrow sh
     wide height = wide_dot(make_place(normal, xyz(shape_low)), path->at, is_precise);
     vfloat value = wide_subtract(height, (wide){node->head.w, head_low.w}, is_precise).high;
     vfloat slope = dot3(normal, path->direction);
-    return (surface_view){value + value, slope, splat(0.0f), slope * slope, normal};
+    return (surface_view){value + value, slope, splat(0.0f), slope * slope, normal, true};
 }
 
 KERNEL_FN surface_view view_round(const graph_node *node, vrow head_low, vrow shape_low,
@@ -202,6 +207,12 @@ KERNEL_FN vfloat exit_quadratic(const surface_view *view, vmask is_above, vfloat
     vfloat side = select_float(is_above, splat(-1.0f), splat(1.0f));
     vfloat value = min_float(side * view->value + inset, splat(0.0f));
     vfloat slope = side * view->slope;
+    /* A slope below this has a square too small for a float. */
+    vfloat least = splat(1e-18f);
+    if (view->is_flat) {
+        vfloat to_plane = min_float(-value / max_float(slope + slope, least), splat(FAR));
+        return select_float(slope > 0.0f, to_plane, splat(FAR));
+    }
     vfloat curvature = side * view->curvature;
     vmask bends_out = curvature > 0.0f;
     vmask heads_out = slope > 0.0f;
@@ -210,7 +221,7 @@ KERNEL_FN vfloat exit_quadratic(const surface_view *view, vmask is_above, vfloat
     vfloat root = sqrt_float(max_float(discriminant, splat(0.0f)));
     vmask exits = bends_out | (heads_out & (discriminant >= 0.0f));
     vfloat distance = select_float(heads_out, -value, root - slope) /
-                      max_float(select_float(heads_out, slope + root, curvature), splat(1e-20f));
+                      max_float(select_float(heads_out, slope + root, curvature), least);
     return select_float(exits, min_float(distance, splat(FAR)), splat(FAR));
 }
 

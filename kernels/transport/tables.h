@@ -69,12 +69,15 @@ typedef struct {
     float side;      /* +1 from below to above, -1 the other way */
     /* Periodic: x' = rotation x + shift, with the shift as a fourth column. */
     float motion[3][4], motion_low[3][4];
-    float inward[4]; /* the partner's normal */
+    float normal[4]; /* a plane's, outward, then 1; or its periodic partner's, inward */
 } crossing_record;
 
 typedef struct {
     int32_t root;
     int32_t hull, hull_count; /* markers that the whole model lies inside; not in the graph */
+    int32_t box_count;        /* of those, the first are planes across an axis */
+    float box[3][2];          /* where those lie, lower and upper */
+    int32_t box_faces[3][2];
     int32_t zone_media;
     float extent;
     float axis_weights[3]; /* 0 along an axis on which nothing depends, else 1 */
@@ -193,7 +196,7 @@ typedef struct {
     float weight;
 } fission_site;
 
-enum { FATE_UNBORN, FATE_ALIVE, FATE_ENDED, FATE_LOST };
+enum { FATE_UNBORN, FATE_ALIVE, FATE_ENDED, FATE_LOST, FATE_ENDLESS };
 
 /* A history leaves one site, weighted by all the neutrons it made. A lost one leaves its place. */
 typedef struct {
@@ -202,13 +205,13 @@ typedef struct {
     int32_t fate;
 } history_outcome;
 
-enum { FAULT_OVERFLOW = 1, FAULT_ENDLESS = 2, FAULT_SOURCE = 4 };
+enum { FAULT_OVERFLOW = 1, FAULT_SOURCE = 2 };
 
 /* All that the host reads between launches. */
 typedef struct {
-    int32_t claimed, finished, faults;
+    int32_t claimed, finished, endless, faults;
     int32_t culprit; /* a source that found no site */
-    int32_t unused[12];
+    int32_t unused[11];
 } wave_status;
 
 /* Room that a worker needs between launches, for each lane it may have. */

@@ -27,13 +27,21 @@ KERNEL_FN vmask is_alive(const particles *pack)
     return pack->fate == FATE_ALIVE;
 }
 
-KERNEL_FN void draw_flight(const wave *run, particles *pack, flight_plan *flight)
+/* Stages are short loops over the packs, so that the processor sees several packs' work at once. */
+KERNEL_FN void draw_flights(const wave *run, particles *packs, flight_plan *flights)
 {
-    pack->step += int_if(is_alive(pack), splat_int(1));
-    flight->words = draw(&run->params->stream, DRAW_STEP, pack->history, pack->step);
-    vfloat optical_path = -log_float(uniform(flight->words.a));
-    flight->collides = is_alive(pack) & (optical_path < MAX_OPTICAL_PATH);
-    flight->optical_path = min_float(optical_path, splat(MAX_OPTICAL_PATH));
+    FOR_PACKS (i) {
+        end_histories(&packs[i],
+                      is_alive(&packs[i]) & (packs[i].step >= run->params->max_history_steps),
+                      FATE_ENDLESS);
+        packs[i].step += int_if(is_alive(&packs[i]), splat_int(1));
+        flights[i].words = draw(&run->params->stream, DRAW_STEP, packs[i].history, packs[i].step);
+    }
+    FOR_PACKS (i) {
+        vfloat optical_path = -log_float(uniform(flights[i].words.a));
+        flights[i].collides = is_alive(&packs[i]) & (optical_path < MAX_OPTICAL_PATH);
+        flights[i].optical_path = min_float(optical_path, splat(MAX_OPTICAL_PATH));
+    }
 }
 
 KERNEL_FN score_keys keys_of(const particles *pack, vint zone, const flight_plan *flight)
@@ -101,7 +109,7 @@ KERNEL_FN void plan_delta_flight(const wave *run, const particles *pack, vfloat 
     }
     ray path = make_ray(&run->params->geometry, pack->at, pack->direction, false);
     marker_ahead marker = no_marker();
-    approach_hull(run->tables, &run->params->geometry, &path, length, mask, &marker, false);
+    approach_hull(run->tables, &run->params->geometry, &path, mask, &marker, false);
     vmask crosses = marker.distance <= length;
     flight->marker = int_if(crosses, marker.node);
     flight->length = min_float(length, marker.distance);
@@ -120,59 +128,57 @@ KERNEL_FN void step_by_delta(wave *run, particles *packs)
     flight_plan flights[PACKS];
     geometry_walk walks[PACKS];
     vfloat shortest_paths[PACKS];
-    FOR_PACKS (i) {
+    FOR_PACKS (i)
         shortest_paths[i] =
             gather_float(run->tables + run->params->physics.majorants, packs[i].group);
-        draw_flight(run, &packs[i], &flights[i]);
-    }
+    draw_flights(run, packs, flights);
     FOR_PACKS (i) {
         if (any_lane(is_alive(&packs[i]))) {
             plan_delta_flight(run, &packs[i], shortest_paths[i], &flights[i]);
             score_keys keys = keys_of(&packs[i], splat_int(0), &flights[i]);
             fly(run, &packs[i], &flights[i], &keys, false);
         }
-        ray path = {packs[i].at, packs[i].direction, splat(0.0f)};
+        ray path = {.at = packs[i].at, .direction = packs[i].direction};
         walks[i] = start_walk(geometry, path, flights[i].collides);
     }
     finish_walks(run->tables, walks, PACKS, (walk_mode){false, false});
+    zone_contents found[PACKS];
+    FOR_PACKS (i)
+        found[i] = enter_zone(run, &packs[i], zone_reached(&walks[i]));
     FOR_PACKS (i) {
         particles *pack = &packs[i];
         vmask mask = flights[i].collides;
-        vint zone = zone_reached(&walks[i]);
-        count_gaps(pack, mask & (zone == ZONE_GAP));
+        count_gaps(pack, mask & (found[i].zone == ZONE_GAP));
         if (!any_lane(mask))
             continue;
-        reaction_rates rates = enter_zone(run, pack, zone);
-        score_keys keys = keys_of(pack, zone, &flights[i]);
+        score_keys keys = keys_of(pack, found[i].zone, &flights[i]);
         score_point(&run->board, EVENT_TENTATIVE, &keys, &pack->at,
                     pack->weight * shortest_paths[i], mask, false);
-        mask &= is_real_collision(rates.total, shortest_paths[i], spare_word(flights[i].words));
-        collide(run, pack, &rates, keys, &flights[i].words, mask, false);
+        mask &= is_real_collision(found[i].total, shortest_paths[i], spare_word(flights[i].words));
+        collide(run, pack, &found[i], keys, &flights[i].words, mask, false);
     }
 }
 
 /* ---- Surface tracking: look first, then fly no further than the answer holds ---- */
 
-KERNEL_FN void plan_surface_flight(const wave *run, particles *pack, const geometry_walk *walk,
-                                   const reaction_rates *rates, flight_plan *flight,
-                                   bool is_precise)
+KERNEL_FN void plan_surface_flight(const wave *run, particles *pack, const ray *path,
+                                   const geometry_walk *walk, const zone_contents *rates,
+                                   flight_plan *flight, bool is_precise)
 {
-    ray path = make_ray(&run->params->geometry, pack->at, pack->direction, is_precise);
     vfloat to_collision = min_float(flight->optical_path * rates->mean_free_path, splat(FAR));
-    vfloat to_surface = max_float(walk->distance, path.band);
+    vfloat to_surface = max_float(walk->distance, path->band);
     if (any_lane(pack->gaps > 0))
         to_surface = select_float(pack->gaps > 0, nudge(run, pack), to_surface);
 
     marker_ahead marker = walk->marker;
-    approach_hull(run->tables, &run->params->geometry, &path, min_float(to_collision, to_surface),
-                  is_alive(pack), &marker, is_precise);
+    approach_hull(run->tables, &run->params->geometry, path, is_alive(pack), &marker, is_precise);
     vmask crosses = marker.band_distance <= to_surface;
     to_surface = select_float(crosses, marker.distance, to_surface);
     /* Nothing ahead and nothing to hit: the geometry has no boundary on this side. */
     end_histories(pack, is_alive(pack) & (min_float(to_collision, to_surface) >= FAR), FATE_LOST);
     if (is_precise) {
         /* A distance has one float's digits. Stop short, and measure the rest from near by. */
-        vmask is_long = to_surface * BAND_FRACTION > 2.0f * path.band;
+        vmask is_long = to_surface * BAND_FRACTION > 2.0f * path->band;
         to_surface = select_float(is_long, to_surface * (1.0f - 0x1p-11f), to_surface);
         crosses &= mask_not(is_long);
     }
@@ -187,46 +193,44 @@ KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
     const geometry_params *geometry = &run->params->geometry;
     flight_plan flights[PACKS];
     geometry_walk walks[PACKS];
+    ray paths[PACKS];
+    draw_flights(run, packs, flights);
     FOR_PACKS (i) {
-        draw_flight(run, &packs[i], &flights[i]);
-        ray path = make_ray(geometry, packs[i].at, packs[i].direction, is_precise);
-        walks[i] = start_walk(geometry, path, is_alive(&packs[i]));
+        paths[i] = make_ray(geometry, packs[i].at, packs[i].direction, is_precise);
+        walks[i] = start_walk(geometry, paths[i], is_alive(&packs[i]));
     }
     finish_walks(run->tables, walks, PACKS, (walk_mode){true, is_precise});
+    zone_contents found[PACKS];
+    FOR_PACKS (i)
+        found[i] = enter_zone(run, &packs[i], zone_reached(&walks[i]));
     FOR_PACKS (i) {
-        particles *pack = &packs[i];
-        flight_plan *flight = &flights[i];
-        if (!any_lane(is_alive(pack)))
-            continue;
-        vint zone = zone_reached(&walks[i]);
-        count_gaps(pack, is_alive(pack) & (zone == ZONE_GAP));
-        reaction_rates rates = enter_zone(run, pack, zone);
-        plan_surface_flight(run, pack, &walks[i], &rates, flight, is_precise);
-        pack->k_track_length +=
-            float_if(is_alive(pack), pack->weight * flight->length * rates.nu_fission);
-        score_keys keys = keys_of(pack, zone, flight);
-        fly(run, pack, flight, &keys, is_precise);
-        if (any_lane(flight->collides))
-            collide(run, pack, &rates, keys, &flight->words, flight->collides, is_precise);
+        count_gaps(&packs[i], is_alive(&packs[i]) & (found[i].zone == ZONE_GAP));
+        plan_surface_flight(run, &packs[i], &paths[i], &walks[i], &found[i], &flights[i],
+                            is_precise);
+        packs[i].k_track_length += float_if(
+            is_alive(&packs[i]), packs[i].weight * flights[i].length * found[i].nu_fission);
+    }
+    FOR_PACKS (i) {
+        score_keys keys = keys_of(&packs[i], found[i].zone, &flights[i]);
+        if (any_lane(is_alive(&packs[i])))
+            fly(run, &packs[i], &flights[i], &keys, is_precise);
+    }
+    FOR_PACKS (i) {
+        score_keys keys = keys_of(&packs[i], found[i].zone, &flights[i]);
+        if (any_lane(flights[i].collides))
+            collide(run, &packs[i], &found[i], keys, &flights[i].words, flights[i].collides,
+                    is_precise);
     }
 }
 
 /* ---- A launch ---- */
 
-KERNEL_FN void report_progress(const wave *run, const worker_pool *pool)
+KERNEL_FN void report_progress(const wave *run)
 {
     if (run->finished)
         fetch_add(&run->status->finished, run->finished);
     if (run->board.has_overflowed)
         raise_flags(&run->status->faults, FAULT_OVERFLOW);
-    FOR_PACKS (i) {
-        const particles *pack = &pool->packs[i];
-        FOR_SET_LANES (lane, is_alive(pack) & (pack->step >= run->params->max_history_steps)) {
-            raise_flags(&run->status->faults, FAULT_ENDLESS);
-            record_site(&run->outcomes[LANE(pack->history, lane)].site, pack, lane);
-            run->outcomes[LANE(pack->history, lane)].fate = FATE_ALIVE;
-        }
-    }
 }
 
 /* Advances a worker's histories by a bounded number of steps. */
@@ -246,7 +250,7 @@ KERNEL_FN void track(wave *run, GLOBAL worker_pool *saved, bool uses_delta, bool
         else
             step_by_surfaces(run, pool.packs, is_precise);
     }
-    report_progress(run, &pool);
+    report_progress(run);
     *saved = pool;
 }
 

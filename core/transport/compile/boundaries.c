@@ -30,7 +30,7 @@ static void plane_to_plane(const double a[3], double a_offset, const double b[3]
                          &crossing->motion[i][j], &crossing->motion_low[i][j]);
         split_double((a_offset + b_offset) * sum[i] / (1.0 + cosine) - 2.0 * a_offset * b[i],
                      &crossing->motion[i][3], &crossing->motion_low[i][3]);
-        crossing->inward[i] = (float)b[i];
+        crossing->normal[i] = (float)b[i];
     }
 }
 
@@ -74,6 +74,9 @@ static mote_status prepare_crossing(graph_compiler *compiler, int surface, int s
                                 .albedo = given->boundary == BOUNDARY_VACUUM ? 0.0f
                                                                              : (float)given->albedo,
                                 .side = side == SIDE_BELOW ? 1.0f : -1.0f};
+    const shape *form = &compiler->regions.shapes[surface];
+    for (int i = 0; i < 4 && form->kind == NODE_PLANE; i++)
+        crossing.normal[i] = i < 3 ? (float)(crossing.side * form->vector[i]) : 1.0f;
     if (crossing.kind <= CROSS_VACUUM)
         crossing.current = CURRENT_KEY(surface, side == SIDE_ABOVE);
     if (crossing.kind == CROSS_PERIODIC)
@@ -148,11 +151,52 @@ static bool holds_every_cell(graph_compiler *compiler, int surface, int side)
     return true;
 }
 
+static bool is_box_face(const shape *surface)
+{
+    return surface->kind == NODE_PLANE && shape_depends_on(surface, 0) +
+                                                  shape_depends_on(surface, 1) +
+                                                  shape_depends_on(surface, 2) ==
+                                              1;
+}
+
+static void note_box_face(geometry_params *params, const shape *plane, int side, int32_t marker)
+{
+    int axis = shape_depends_on(plane, 0) ? 0 : shape_depends_on(plane, 1) ? 1 : 2;
+    int end = (side == SIDE_BELOW) == (plane->vector[axis] > 0.0);
+    float position = (float)(plane->constant * plane->vector[axis]);
+    if (end ? position < params->box[axis][end] : position > params->box[axis][end]) {
+        params->box[axis][end] = position;
+        params->box_faces[axis][end] = marker;
+    }
+    params->box_count++;
+}
+
+/* The faces of a box come first, since kernels have a quicker way with them. */
+static void append_hull(graph_compiler *compiler)
+{
+    geometry_params *params = &compiler->result->params;
+    for (int axis = 0; axis < 3; axis++) {
+        params->box[axis][0] = -2.0f * FAR;
+        params->box[axis][1] = 2.0f * FAR;
+    }
+    params->hull = (int32_t)compiler->table->count;
+    for (int wants_faces = 1; wants_faces >= 0; wants_faces--)
+        for (int surface = 0; surface < compiler->model->surface_count; surface++) {
+            const shape *form = &compiler->regions.shapes[surface];
+            int side = (int)compiler->hull_sides[surface];
+            if (side == SIDE_UNKNOWN || is_box_face(form) != wants_faces)
+                continue;
+            int32_t marker = append_marker(compiler, surface, side, 0);
+            params->hull_count++;
+            if (wants_faces)
+                note_box_face(params, form, side, marker);
+        }
+}
+
 /* Boundaries that the whole model lies inside need no place in the graph. */
 mote_status compile_hull(graph_compiler *compiler)
 {
     const transport_model *model = compiler->model;
-    geometry_params *params = &compiler->result->params;
     note_uses(compiler);
     for (int surface = 0; surface < model->surface_count; surface++) {
         int side = only_side(&compiler->surfaces[surface]);
@@ -162,12 +206,7 @@ mote_status compile_hull(graph_compiler *compiler)
         if (is_hull)
             MOTE_TRY(prepare_crossing(compiler, surface, side));
     }
-    params->hull = (int32_t)compiler->table->count;
-    for (int surface = 0; surface < model->surface_count; surface++)
-        if (compiler->hull_sides[surface] != SIDE_UNKNOWN) {
-            append_marker(compiler, surface, compiler->hull_sides[surface], 0);
-            params->hull_count++;
-        }
+    append_hull(compiler);
     return MOTE_OK;
 }
 

@@ -7,7 +7,7 @@
 enum { MANY_HALF_SPACES = 48, VOXELS_PER_PIECE = 8, MAX_VOXELS = 1 << 20 };
 
 /* A voxel spans an axis that is not divided. */
-#define UNDIVIDED 0x1p56
+#define UNDIVIDED 0x1p58
 
 static int compare_doubles(const void *a, const void *b)
 {
@@ -70,9 +70,8 @@ typedef struct {
     int first[3], last[3];
 } voxel_block;
 
-/* Widened by a margin, because a particle is given to the voxel that it is about to enter. */
-static box bounds_of_block(const graph_compiler *compiler, const tile_grid *grid,
-                           const voxel_block *block)
+/* Narrowed by a hair, so that a plane in a face is left to the grid, which has the same band. */
+static box bounds_of_block(const tile_grid *grid, const voxel_block *block)
 {
     box bounds = endless_box();
     for (int axis = 0; axis < 3; axis++) {
@@ -80,11 +79,11 @@ static box bounds_of_block(const graph_compiler *compiler, const tile_grid *grid
             continue;
         double origin = grid->origin[axis];
         double reach = fabs(origin) + grid->size[axis] * grid->pitch[axis];
-        double margin = 16.0 * BAND_FRACTION * fmax(reach, compiler->result->params.extent);
+        double hair = 0x1p-40 * reach;
         if (block->first[axis] >= 0)
-            bounds.lower[axis] = origin + block->first[axis] * grid->pitch[axis] - margin;
+            bounds.lower[axis] = origin + block->first[axis] * grid->pitch[axis] + hair;
         if (block->last[axis] < grid->size[axis])
-            bounds.upper[axis] = origin + (block->last[axis] + 1) * grid->pitch[axis] + margin;
+            bounds.upper[axis] = origin + (block->last[axis] + 1) * grid->pitch[axis] - hair;
     }
     return bounds;
 }
@@ -115,7 +114,7 @@ static mote_status split_block(graph_compiler *compiler, const tile_grid *grid, 
 static mote_status fill_block(graph_compiler *compiler, const tile_grid *grid, voxel_block block,
                               const candidate *cells, int count, int32_t *edges)
 {
-    box bounds = bounds_of_block(compiler, grid, &block);
+    box bounds = bounds_of_block(grid, &block);
     candidate *within = malloc(((size_t)count + 1) * sizeof *within);
     if (!within)
         return MOTE_FAIL(compiler->error, MOTE_NO_MEMORY, "out of memory");
