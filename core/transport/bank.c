@@ -12,6 +12,12 @@ static uint64_t to_fixed(float value)
     return (uint64_t)(int64_t)(scaled < 0x1p62f ? scaled : 0x1p62f);
 }
 
+static float remainder_of(float small)
+{
+    float scaled = small * FIXED_ONE;
+    return scaled - (float)(int32_t)scaled;
+}
+
 double fixed_value(fixed_sum sum)
 {
     return (double)sum / FIXED_ONE;
@@ -28,9 +34,12 @@ int gather_outcomes(const history_outcome *outcomes, int count, generation_sums 
         own.globals[GLOBAL_K_TRACK_LENGTH] += to_fixed(outcome->k_track_length);
         own.site_weight += neutrons;
         own.globals[GLOBAL_LEAKAGE] += to_fixed(outcome->leaked);
-        lost += outcome->fate >= FATE_LOST;
+        /* What little passes a shield would be lost in the rounding. */
+        if (outcome->leaked < 0x1p-17f)
+            own.leakage_remainder += to_fixed(remainder_of(outcome->leaked));
+        lost += WAS_LOST(outcome->fate);
         sites[own.site_count] = outcome->site;
-        own.site_count += neutrons > 0;
+        own.site_count += outcome->site.weight > 0.0f;
     }
     own.globals[GLOBAL_K_ABSORPTION] = own.site_weight;
     *sums = own;

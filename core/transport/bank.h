@@ -11,6 +11,7 @@ typedef unsigned __int128 fixed_sum;
 
 typedef struct {
     fixed_sum globals[GLOBAL_COUNT];
+    fixed_sum leakage_remainder; /* in units of the last place of the other sums */
     fixed_sum source_weight;
     int64_t site_count;
     fixed_sum site_weight;
@@ -23,7 +24,7 @@ fixed_sum sum_weights(const float *weights, int count);
 int gather_outcomes(const history_outcome *outcomes, int count, generation_sums *sums,
                     fission_site *sites);
 
-/* A number of the stream that belongs to no history: uniform, for `index` 0 or 1. */
+/* A number of the stream that belongs to no history: uniform, one for each index. */
 double comb_uniform(const random_stream *stream, int index);
 
 /* Systematic sampling: `count` equally spaced teeth across the sites' weights, from an offset. */

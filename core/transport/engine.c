@@ -9,9 +9,13 @@
 enum {
     MAX_RETRIES = 4,
     /* A multiplying fixed-source model starts small, to be stopped early if it is supercritical. */
-    FIRST_WAVE = 4096,
-    MAX_FISSION_CHAIN = 50000
+    FIRST_WAVE = 4096
 };
+
+static bool is_trial(const transport_engine *engine)
+{
+    return engine_trials_left(engine) > 0;
+}
 
 static bool is_active(const transport_engine *engine)
 {
@@ -57,14 +61,16 @@ static mote_status start_source_wave(transport_engine *engine, mote_error *error
     const model_run *run = &engine->model->run;
     const run_record *record = &engine->record;
     batch_state *batch = &engine->batch;
-    bool is_first = !run->is_eigenvalue && record->batches_done == 0 && batch->first_history == 0;
-    int64_t room =
-        is_first && engine->params.stride > FIRST_WAVE ? FIRST_WAVE : engine->params.stride;
+    bool is_first = !run->is_eigenvalue && batch->first_history == 0 &&
+                    (is_trial(engine) || record->batches_done == 0);
+    int64_t room = is_first && engine->source_room > FIRST_WAVE ? FIRST_WAVE : engine->source_room;
     int64_t left = run->particles - batch->first_history;
     batch->source_count = (int)(left < room ? left : room);
 
     random_stream *stream = &engine->params.stream;
-    stream->generation = (uint32_t)(record->generation_count + batch->generation);
+    stream->generation = is_trial(engine)
+                             ? ~(uint32_t)engine->trials_done
+                             : (uint32_t)(record->generation_count + batch->generation);
     stream->first_history = (uint32_t)batch->first_history;
     stream->branch = 0;
     const fission_site *bank = batch->generation > 0    ? engine->combed
@@ -81,7 +87,7 @@ static mote_status start_source_wave(transport_engine *engine, mote_error *error
 static void note_lost(batch_state *batch, const history_outcome *outcomes, int count)
 {
     for (int i = 0; i < count; i++) {
-        if (outcomes[i].fate < FATE_LOST)
+        if (!WAS_LOST(outcomes[i].fate))
             continue;
         for (int axis = 0; axis < 3 && batch->lost_count < MAX_LOST_RECORDS; axis++)
             batch->lost_positions[batch->lost_count][axis] =
@@ -142,45 +148,10 @@ static mote_status collect_wave(transport_engine *engine, bool is_endless, mote_
     mote_status status = is_endless ? fail_endless(engine, outcomes, error) : MOTE_OK;
     if (!is_endless && gather_outcomes(outcomes, count, &batch->sums, engine->produced) > 0)
         note_lost(batch, outcomes, count);
+    note_splits(engine, outcomes);
     MOTE_TRY(device_unmap(engine->target, engine->outcomes, error));
     MOTE_TRY(status);
     return check_lost(engine, error);
-}
-
-/* A chain may grow for a while, as its source moves into the fuel, but not this much or long. */
-static bool is_supercritical(const transport_engine *engine, double yield)
-{
-    uint32_t length = engine->params.stream.branch;
-    double first = fmax(engine->batch.first_yield, 1000.0);
-    return yield > 64.0 * first || (length >= 500 && yield > 0.5 * first) ||
-           length > MAX_FISSION_CHAIN;
-}
-
-/* In a fixed-source run, starts a wave of the last one's fission neutrons if it made any. */
-static mote_status follow_fissions(transport_engine *engine, mote_error *error)
-{
-    batch_state *batch = &engine->batch;
-    random_stream *stream = &engine->params.stream;
-    double yield =
-        engine->model->run.creates_fission_neutrons ? fixed_value(batch->sums.site_weight) : 0.0;
-    if (stream->branch == 0)
-        batch->first_yield = yield;
-    if (is_supercritical(engine, yield))
-        return MOTE_FAIL(error, MOTE_RUN_FAILED,
-                         "%s: the fission chains do not die out, so the model is critical or "
-                         "supercritical and has no steady state with a fixed source; run it as an "
-                         "eigenvalue problem",
-                         engine->model->path);
-    double neutrons = floor(yield + comb_uniform(stream, 1));
-    int count = (int)fmin(neutrons, batch->source_count);
-    if (count > 0)
-        comb_sites(engine->produced, &batch->sums, comb_uniform(stream, 0), count,
-                   (float)(neutrons / count), engine->combed);
-    batch->sums.site_count = 0;
-    batch->sums.site_weight = 0;
-    batch->is_wave_running = count > 0;
-    stream->branch++;
-    return count > 0 ? start_wave(engine, engine->combed, count, error) : MOTE_OK;
 }
 
 static mote_status end_generation(transport_engine *engine, mote_error *error)
@@ -193,8 +164,10 @@ static mote_status end_generation(transport_engine *engine, mote_error *error)
     double source_weight = fmax(fixed_value(batch->sums.source_weight), fixed_value(1));
     for (int score = run->is_eigenvalue ? 0 : GLOBAL_LEAKAGE; score < GLOBAL_COUNT; score++)
         generation->globals[score] = fixed_value(batch->sums.globals[score]) / source_weight;
+    generation->globals[GLOBAL_LEAKAGE] +=
+        fixed_value(batch->sums.leakage_remainder) / FIXED_ONE / source_weight;
     if (run->is_eigenvalue) {
-        if (batch->sums.site_count == 0)
+        if (batch->sums.site_weight == 0)
             return MOTE_FAIL(error, MOTE_RUN_FAILED,
                              "%s: the population died out: no neutron of generation %d caused a "
                              "fission; put the source in the fuel, or use more particles",
@@ -216,10 +189,15 @@ static mote_status end_batch(transport_engine *engine, mote_error *error)
     const batch_state *batch = &engine->batch;
     if (is_active(engine)) {
         bool has_overflowed = false;
-        MOTE_TRY(fold_tallies(engine, &has_overflowed, error));
+        MOTE_TRY(fold_tallies(engine, is_trial(engine) ? engine->trial_tallies : record->tallies,
+                              &has_overflowed, error));
         engine->are_sums_clear = true;
         if (has_overflowed)
             return repeat_batch(engine, error);
+    }
+    if (is_trial(engine)) {
+        engine->batch = (batch_state){0};
+        return end_trial_batch(engine, error);
     }
     for (int i = 0; i < batch->lost_count && record->lost_particles + i < MAX_LOST_RECORDS; i++)
         memcpy(record->lost_positions[record->lost_particles + i], batch->lost_positions[i],
@@ -244,7 +222,7 @@ static mote_status end_wave(transport_engine *engine, mote_error *error)
     batch_state *batch = &engine->batch;
     batch->is_wave_running = false;
     if (!run->is_eigenvalue)
-        MOTE_TRY(follow_fissions(engine, error));
+        MOTE_TRY(start_offspring(engine, error));
     if (batch->is_wave_running)
         return MOTE_OK;
     batch->finished = 0;
@@ -333,6 +311,8 @@ void engine_reset(transport_engine *engine)
 double engine_batch_progress(const transport_engine *engine)
 {
     const batch_state *batch = &engine->batch;
+    if (is_trial(engine))
+        return 0.0;
     double begun = (double)(batch->first_history + batch->finished);
     return (batch->generation + begun / (double)engine->model->run.particles) /
            generations_per_batch(engine->model);

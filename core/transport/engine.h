@@ -74,6 +74,12 @@ void engine_reset(transport_engine *engine);
 mote_status engine_locate(transport_engine *engine, size_t count, const double *positions,
                           int *cells, int *instances, int *media, mote_error *error);
 
+/* Trial batches still to run before the record's next batch, also on resuming. */
+int engine_trials_left(const transport_engine *engine);
+
+/* The lower bounds of a set of generated windows, 0 where there is none. Final after the trials. */
+const double *engine_generated_windows(const transport_engine *engine, int index);
+
 tracking_method engine_tracking(const transport_engine *engine);
 const char *engine_device_name(const transport_engine *engine);
 bool engine_is_exact(const transport_engine *engine);

@@ -23,10 +23,16 @@ typedef struct {
     double first_yield;    /* their fission neutrons */
     bool is_wave_running;
     int finished;
+    int64_t copy_count; /* that the last wave's splits ask for */
     generation_sums sums;
     int64_t lost_count;
     double lost_positions[MAX_LOST_RECORDS][3];
 } batch_state;
+
+typedef struct {
+    double *flux, *lower;
+    float *packed;
+} generated_windows;
 
 struct transport_engine {
     const transport_model *model;
@@ -41,6 +47,7 @@ struct transport_engine {
     transport_params params;
     int32_t active_scorers[EVENT_COUNT];
     int worker_groups, group_size;
+    int source_room; /* for a wave from the source; its copies need the rest */
     size_t pool_bytes;
     device_buffer *tables, *sites, *births, *pools, *outcomes, *sums, *status, *located;
 
@@ -48,6 +55,13 @@ struct transport_engine {
     batch_state batch;
     bool are_sums_clear;
     fission_site *produced, *combed;
+
+    window_record *window_records;
+    int32_t *copies; /* by history */
+    word *reborn;
+    generated_windows *generated; /* by set */
+    tally_record *trial_tallies;  /* only the generator's have sums */
+    int trial_count, trials_done;
 };
 
 static inline int generations_per_batch(const transport_model *model)
@@ -78,7 +92,16 @@ mote_status advance_wave(transport_engine *engine, wave_status *status, mote_err
 mote_status launch_over_items(transport_engine *engine, int kernel, device_buffer *input,
                               device_buffer *output, mote_error *error);
 
-/* fold.c. Adds the batch's integer sums to the record and clears them, unless they overflow. */
-mote_status fold_tallies(transport_engine *engine, bool *has_overflowed, mote_error *error);
+/* offspring.c. start_offspring leaves `is_wave_running` false if there are none. */
+void note_splits(transport_engine *engine, const history_outcome *outcomes);
+mote_status start_offspring(transport_engine *engine, mote_error *error);
+
+/* generator.c */
+mote_status allocate_generator(transport_engine *engine, mote_error *error);
+mote_status end_trial_batch(transport_engine *engine, mote_error *error);
+
+/* fold.c. Adds the batch's integer sums to the tallies and clears them, unless they overflow. */
+mote_status fold_tallies(transport_engine *engine, const tally_record *tallies,
+                         bool *has_overflowed, mote_error *error);
 
 #endif

@@ -18,21 +18,29 @@ static bool merge_copies(uint64_t *sums, const tally_params *params)
     return has_overflowed;
 }
 
-static void fold_tally(const tally_layout *layout, const uint64_t *counts, double per_count,
-                       double *sums)
+static double both_tiers(const uint64_t *count, size_t fine)
+{
+    return (double)count[0] + (fine ? (double)count[fine] / FINE_COUNTS : 0.0);
+}
+
+static void fold_tally(const tally_layout *layout, const uint64_t *counts, size_t fine,
+                       double per_count, double *sums)
 {
     size_t columns = (size_t)layout->column_count;
     for (size_t bin = 0; bin < layout->value_count; bin += columns)
         for (size_t column = 0; column < columns; column++) {
             size_t i = bin + column;
-            double against = layout->is_signed ? (double)counts[layout->value_count + i] : 0.0;
-            double value = ((double)counts[i] - against) * per_count * layout->units[column];
+            double against =
+                layout->is_signed ? both_tiers(counts + layout->value_count + i, fine) : 0.0;
+            double value =
+                (both_tiers(counts + i, fine) - against) * per_count * layout->units[column];
             sums[2 * i] += value;
             sums[2 * i + 1] += value * value;
         }
 }
 
-mote_status fold_tallies(transport_engine *engine, bool *has_overflowed, mote_error *error)
+mote_status fold_tallies(transport_engine *engine, const tally_record *tallies,
+                         bool *has_overflowed, mote_error *error)
 {
     const transport_model *model = engine->model;
     const tally_params *params = &engine->params.tallies;
@@ -47,8 +55,10 @@ mote_status fold_tallies(transport_engine *engine, bool *has_overflowed, mote_er
                         MAP_UPDATE, (void **)&counts, error));
     *has_overflowed = merge_copies(counts, params);
     for (int i = 0; i < model->tally_count && !*has_overflowed; i++)
-        fold_tally(&engine->layouts[i], counts + engine->layouts[i].first,
-                   strength / (histories * params->scale), engine->record.tallies[i].sums);
+        if (tallies[i].sums)
+            fold_tally(&engine->layouts[i], counts + engine->layouts[i].first,
+                       (size_t)params->fine_sums, strength / (histories * params->scale),
+                       tallies[i].sums);
     memset(counts, 0, copy_bytes);
     return device_unmap(engine->target, engine->sums, error);
 }

@@ -308,6 +308,18 @@ typedef struct {
     model_trigger *triggers;
 } model_tally;
 
+/* Weight windows over a mesh filter's bins and, fastest, an energy filter's. Fixed source only. */
+typedef struct {
+    int mesh_filter, energy_filter; /* the second may be NONE */
+    double *lower, *upper; /* a lower bound of 0 or less is no window; NULL if they are generated */
+    double survival_ratio;
+    int max_split;
+    /* Generated windows come from trial batches before the run, whose results are dropped. */
+    int flux_tally; /* scores flux alone, under just these filters */
+    int trials;
+    double upper_ratio;
+} model_windows;
+
 /* ---- The run ---- */
 
 typedef struct {
@@ -364,6 +376,8 @@ typedef struct transport_model {
     model_mesh *meshes;
     model_filter *filters;
     model_tally *tallies;
+    int window_count;
+    model_windows *windows;
     model_run run;
 } transport_model;
 

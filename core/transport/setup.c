@@ -9,7 +9,8 @@ extern const kernel_program transport_program;
 
 enum {
     MAX_WAVE = 1 << 20,
-    MAX_TALLY_SUMS = 1 << 29,
+    ROOM_FOR_COPIES = 8,
+    MAX_TALLY_SUMS = 1 << 28,
     LEADING_ZEROS = 64, /* more words than a kernel reads from any record */
     DEVICE_GROUP_SIZE = 64,
     DEVICE_GROUPS_PER_UNIT = 16,
@@ -125,7 +126,9 @@ static mote_status allocate_waves(transport_engine *engine, mote_error *error)
     device *target = engine->target;
     const device_traits *traits = device_describe(target);
     int64_t particles = engine->model->run.particles;
-    size_t wave = particles < MAX_WAVE ? (size_t)particles : MAX_WAVE;
+    size_t growth = engine->model->window_count ? ROOM_FOR_COPIES : 1;
+    engine->source_room = (int)fmin((double)particles, (double)MAX_WAVE / (double)growth);
+    size_t wave = growth * (size_t)engine->source_room;
     size_t stride = (wave + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
     engine->params.stride = (int32_t)stride;
     engine->group_size = traits->is_native ? MAX_LANES_PER_THREAD : DEVICE_GROUP_SIZE;
@@ -149,6 +152,10 @@ static mote_status allocate_sums(transport_engine *engine, mote_error *error)
 {
     const device_traits *traits = device_describe(engine->target);
     tally_params *tallies = &engine->params.tallies;
+    if (engine->model->window_count) {
+        tallies->fine_sums = tallies->copy_size;
+        tallies->copy_size *= 2;
+    }
     size_t bytes = (size_t)tallies->copy_size * sizeof(uint64_t);
     size_t room = traits->is_native ? TALLY_COPY_BYTES : TALLY_COPY_BYTES / 32;
     size_t fitting = room / bytes;
@@ -175,6 +182,9 @@ static mote_status allocate_record(transport_engine *engine, mote_error *error)
     ARENA_NEW(&engine->memory, record->sites, run->is_eigenvalue ? sites : 0, error);
     ARENA_NEW(&engine->memory, engine->produced, sites, error);
     ARENA_NEW(&engine->memory, engine->combed, sites, error);
+    size_t copies = model->window_count ? (size_t)engine->params.stride : 0;
+    ARENA_NEW(&engine->memory, engine->copies, copies, error);
+    ARENA_NEW(&engine->memory, engine->reborn, copies * BIRTH_FIELDS, error);
     ARENA_NEW(&engine->memory, record->tallies, model->tally_count, error);
     for (int i = 0; i < model->tally_count; i++) {
         record->tallies[i].estimator = engine->layouts[i].estimator;
@@ -232,6 +242,8 @@ static mote_status compile_and_load(transport_engine *engine, tracking_method tr
         entropy_grid_create(model, &survey.fissionable, &engine->memory, &engine->entropy, error));
 
     MOTE_TRY(compile_sources(job, &engine->params));
+    ARENA_NEW(&engine->memory, engine->window_records, model->window_count, error);
+    MOTE_TRY(compile_windows(job, engine->window_records, &engine->params));
     ARENA_NEW(&engine->memory, engine->layouts, model->tally_count, error);
     MOTE_TRY(compile_tallies(job, engine->tracking, &engine->memory, engine->layouts,
                              &engine->params.tallies));
@@ -259,5 +271,6 @@ mote_status set_up_engine(transport_engine *engine, tracking_method tracking,
     arena_free(&scratch);
     MOTE_TRY(status);
     MOTE_TRY(allocate_sums(engine, error));
+    MOTE_TRY(allocate_generator(engine, error));
     return allocate_record(engine, error);
 }

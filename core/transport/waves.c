@@ -35,6 +35,8 @@ mote_status start_wave(transport_engine *engine, const fission_site *sites, int 
     engine->params.count = count;
     MOTE_TRY(device_zero(target, engine->status, 0, sizeof(wave_status), error));
     MOTE_TRY(device_zero(target, engine->pools, 0, engine->pool_bytes, error));
+    if (count == 0)
+        return MOTE_OK;
     if (sites) {
         MOTE_TRY(device_write(target, engine->sites, 0, count * sizeof *sites, sites, error));
         return launch_over_items(engine, KERNEL_emit_from_fission, engine->sites, engine->births,

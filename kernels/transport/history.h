@@ -31,7 +31,7 @@ _Static_assert(MAX_LANES_PER_THREAD >= LANES * PACKS, "too many lanes");
 typedef struct {
     const transport_params *params;
     GLOBAL const float *tables;
-    GLOBAL const float *births;
+    GLOBAL float *births;
     GLOBAL history_outcome *outcomes;
     GLOBAL wave_status *status;
     scoreboard board;
@@ -52,7 +52,7 @@ KERNEL_FN void record_site(GLOBAL fission_site *site, const particles *pack, int
 KERNEL_FN void hand_in(wave *run, const particles *pack, int lane)
 {
     GLOBAL history_outcome *outcome = &run->outcomes[LANE(pack->history, lane)];
-    bool is_lost = LANE(pack->fate, lane) >= FATE_LOST;
+    bool is_lost = WAS_LOST(LANE(pack->fate, lane));
     if (LANE(pack->fate, lane) == FATE_ENDLESS)
         fetch_add(&run->status->endless, 1);
     /* Without survival biasing, a history makes its neutrons where it ends. */
@@ -64,6 +64,24 @@ KERNEL_FN void hand_in(wave *run, const particles *pack, int lane)
     outcome->leaked = LANE(pack->leaked, lane);
     outcome->fate = LANE(pack->fate, lane);
     run->finished++;
+}
+
+KERNEL_FN void leave_for_rebirth(const wave *run, const particles *pack, int lane)
+{
+    const vfloat fields[BIRTH_FIELDS] = {pack->at.x.high,
+                                         pack->at.y.high,
+                                         pack->at.z.high,
+                                         pack->at.x.low,
+                                         pack->at.y.low,
+                                         pack->at.z.low,
+                                         pack->direction.x,
+                                         pack->direction.y,
+                                         pack->direction.z,
+                                         pack->weight,
+                                         float_from_bits(pack->group)};
+    GLOBAL float *birth = run->births + LANE(pack->history, lane);
+    for (int field = 0; field < BIRTH_FIELDS; field++)
+        birth[(size_t)field * (size_t)run->params->stride] = LANE(fields[field], lane);
 }
 
 /* Claims a vector's worth at a time, so that threads seldom meet at the counter. */

@@ -47,7 +47,7 @@ KERNEL void emit_from_fission(KERNEL_PARAMS(transport_params), GLOBAL const floa
 /* The three ways of tracking differ only in two constants, which the compiler folds. */
 #define TRACKING_KERNEL(name, uses_delta, is_precise)                                              \
     KERNEL void name(KERNEL_PARAMS(transport_params), GLOBAL const float *tables,                  \
-                     GLOBAL const float *births, GLOBAL worker_pool *pools,                        \
+                     GLOBAL float *births, GLOBAL worker_pool *pools,                              \
                      GLOBAL history_outcome *outcomes, GLOBAL uint64_t *sums,                      \
                      GLOBAL wave_status *status)                                                   \
     {                                                                                              \

@@ -163,13 +163,35 @@ typedef struct {
 typedef struct {
     int32_t scorers[EVENT_COUNT], scorer_counts[EVENT_COUNT];
     int32_t copies, copy_size, is_shared;
-    float scale; /* counts per unit of score */
+    float scale;       /* counts per unit of score */
+    int32_t fine_sums; /* where the second tier of sums begins, if there is one */
 } tally_params;
+
+/* Windows spread weights over many decades. Amounts below the threshold then go to a second tier
+ * of sums, in counts that much finer. */
+#define FINE_THRESHOLD 0x1p8f
+#define FINE_COUNTS 0x1p30f
+
+/* ---- Weight windows ---- */
+
+typedef struct {
+    scorer_record bins;
+    int32_t lower, upper;
+    float survival_ratio, most_copies;
+} window_record;
+
+typedef struct {
+    int32_t sets, set_count;
+    float cutoff, survival; /* where there is no window */
+} window_params;
+
+#define MAX_ROULETTE_GAIN 1024.0f
+enum { MAX_COPIES = 1024 };
 
 /* ---- A wave of histories ---- */
 
 /* Where a random number is used. Each has counters of its own. */
-enum { DRAW_STEP, DRAW_DETAIL, DRAW_SOURCE, DRAW_FISSION, DRAW_COMB, DRAW_BITS = 4 };
+enum { DRAW_STEP, DRAW_DETAIL, DRAW_SOURCE, DRAW_FISSION, DRAW_COMB, DRAW_ROULETTE, DRAW_BITS = 4 };
 
 typedef struct {
     uint32_t key[2];
@@ -196,7 +218,9 @@ typedef struct {
     float weight;
 } fission_site;
 
-enum { FATE_UNBORN, FATE_ALIVE, FATE_ENDED, FATE_LOST, FATE_ENDLESS };
+/* FATE_SPLIT + n is a split into n copies. */
+enum { FATE_UNBORN, FATE_ALIVE, FATE_ENDED, FATE_LOST, FATE_ENDLESS, FATE_SPLIT };
+#define WAS_LOST(fate) ((fate) == FATE_LOST || (fate) == FATE_ENDLESS)
 
 /* A history leaves one site, weighted by all the neutrons it made. A lost one leaves its place. */
 typedef struct {
@@ -223,6 +247,7 @@ typedef struct {
     geometry_params geometry;
     physics_params physics;
     tally_params tallies;
+    window_params windows;
     random_stream stream;
     int32_t sources, source_choice, source_mask;
     int32_t count, stride;

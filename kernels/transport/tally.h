@@ -59,10 +59,29 @@ KERNEL_FN void score_columns(scoreboard *board, GLOBAL const scorer_record *scor
                                                  : keys->state;
             amount *= gather_float(board->tables + columns[i].values, key);
         }
+        vint sum = bin;
+        if (board->params->fine_sums) {
+            vmask is_small = amount < FINE_THRESHOLD;
+            amount = select_float(is_small, amount * FINE_COUNTS, amount);
+            sum += int_if(is_small, splat_int(board->params->fine_sums));
+        }
         amount += keys->rounding;
-        board->has_overflowed |= add_counts(board->sums + columns[i].offset, bin, amount,
+        board->has_overflowed |= add_counts(board->sums + columns[i].offset, sum, amount,
                                             mask & (amount >= 1.0f), board->params->is_shared != 0);
     }
+}
+
+KERNEL_FN vint point_bin(GLOBAL const float *tables, GLOBAL const scorer_record *scorer,
+                         const score_keys *keys, const place *at, vmask *mask, bool is_precise)
+{
+    vint bin = filtered_bin(tables, scorer, keys, mask);
+    if (!scorer->mesh)
+        return bin;
+    GLOBAL const mesh_record *mesh = (GLOBAL const mesh_record *)(tables + scorer->mesh);
+    vec3 point = from_mesh_origin(mesh, *at, is_precise);
+    vint in_mesh = mesh->is_regular ? regular_bin(mesh, point) : irregular_bin(tables, mesh, point);
+    *mask &= in_mesh >= 0;
+    return bin + in_mesh;
 }
 
 KERNEL_FN void score_point(scoreboard *board, int event, const score_keys *keys, const place *at,
@@ -71,16 +90,7 @@ KERNEL_FN void score_point(scoreboard *board, int event, const score_keys *keys,
     GLOBAL const scorer_record *scorers = scorers_of(board, event);
     for (int i = 0; i < board->params->scorer_counts[event]; i++) {
         vmask matches = mask;
-        vint bin = filtered_bin(board->tables, &scorers[i], keys, &matches);
-        if (scorers[i].mesh) {
-            GLOBAL const mesh_record *mesh =
-                (GLOBAL const mesh_record *)(board->tables + scorers[i].mesh);
-            vec3 point = from_mesh_origin(mesh, *at, is_precise);
-            vint in_mesh = mesh->is_regular ? regular_bin(mesh, point)
-                                            : irregular_bin(board->tables, mesh, point);
-            matches &= in_mesh >= 0;
-            bin += in_mesh;
-        }
+        vint bin = point_bin(board->tables, &scorers[i], keys, at, &matches, is_precise);
         score_columns(board, &scorers[i], keys, bin, weight * board->params->scale, matches);
     }
 }

@@ -5,6 +5,7 @@
 
 #include "kernels/transport/boundary.h"
 #include "kernels/transport/collision.h"
+#include "kernels/transport/windows.h"
 
 #define FOR_PACKS(pack) for (int pack = 0; pack < PACKS; pack++) // NOLINT: declares its argument
 
@@ -249,6 +250,9 @@ KERNEL_FN void track(wave *run, GLOBAL worker_pool *saved, bool uses_delta, bool
             step_by_delta(run, pool.packs);
         else
             step_by_surfaces(run, pool.packs, is_precise);
+        for (int i = 0; i < PACKS && run->params->windows.set_count; i++)
+            apply_windows(run, &pool.packs[i], (score_keys){.group = pool.packs[i].group},
+                          is_precise);
     }
     report_progress(run);
     *saved = pool;

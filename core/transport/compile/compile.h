@@ -51,6 +51,15 @@ bool needs_cell_tracks(const transport_model *model, const model_tally *tally, b
 mote_status compile_tallies(const compilation *job, tracking_method tracking, arena *memory,
                             tally_layout *layouts, tally_params *params);
 
+/* Only the way from a particle to its bin, for mesh and energy filters. */
+mote_status compile_bins(const compilation *job, const model_tally *tally, scorer_record *scorer);
+
+/* windows.c. `records` gets a copy of each set's record. */
+mote_status compile_windows(const compilation *job, window_record *records,
+                            transport_params *params);
+size_t window_count(const transport_model *model, const model_windows *windows);
+void pack_window_bounds(const double *bounds, size_t count, double factor, float *packed);
+
 /* columns.c: one nuclide's score, for an event, as a table of values of at most 1. */
 double column_unit(const transport_model *model, const model_tally *tally, int column,
                    bool is_analog);

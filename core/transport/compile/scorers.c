@@ -226,6 +226,13 @@ static mote_status compile_filters(tally_compiler *compiler, scorer_record *scor
     return compile_keys(compiler, FILTER_SURFACE, &scorer->by_zone);
 }
 
+mote_status compile_bins(const compilation *job, const model_tally *tally, scorer_record *scorer)
+{
+    tally_compiler compiler = {
+        .job = job, .tally = tally, .layout = &(tally_layout){.column_count = 1}};
+    return compile_filters(&compiler, scorer);
+}
+
 /* ---- Scorers ---- */
 
 static mote_status compile_columns(const tally_compiler *compiler, int event, scorer_record *scorer)

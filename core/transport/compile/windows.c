@@ -1,0 +1,63 @@
+/* Weight windows as the records that kernels/transport/windows.h reads. */
+#include "core/transport/compile/compile.h"
+
+#include <math.h>
+
+/* Weights stay above this, well clear of the denormals. */
+#define LIGHTEST_WEIGHT 1e-25
+
+size_t window_count(const transport_model *model, const model_windows *windows)
+{
+    size_t count = (size_t)model->filters[windows->mesh_filter].bin_count;
+    return windows->energy_filter == NONE
+               ? count
+               : count * (size_t)model->filters[windows->energy_filter].bin_count;
+}
+
+void pack_window_bounds(const double *bounds, size_t count, double factor, float *packed)
+{
+    for (size_t i = 0; i < count; i++)
+        packed[i] =
+            bounds && bounds[i] > 0.0 ? (float)(fmax(bounds[i], LIGHTEST_WEIGHT) * factor) : 0.0f;
+}
+
+static mote_status compile_set(const compilation *job, const model_windows *windows,
+                               window_record *record)
+{
+    int filters[] = {windows->mesh_filter, windows->energy_filter};
+    model_tally bins = {.filter_count = windows->energy_filter == NONE ? 1 : 2, .filters = filters};
+    MOTE_TRY(compile_bins(job, &bins, &record->bins));
+    record->survival_ratio = (float)windows->survival_ratio;
+    record->most_copies = (float)fmin(windows->max_split, MAX_COPIES);
+    size_t count = window_count(job->model, windows);
+    float *packed = NULL;
+    ARENA_NEW(job->scratch, packed, count, job->error);
+    pack_window_bounds(windows->lower, count, 1.0, packed);
+    record->lower = words_append(job->table, packed, count * sizeof *packed);
+    pack_window_bounds(windows->upper, count, 1.0, packed);
+    record->upper = words_append(job->table, packed, count * sizeof *packed);
+    return MOTE_OK;
+}
+
+mote_status compile_windows(const compilation *job, window_record *records,
+                            transport_params *params)
+{
+    const transport_model *model = job->model;
+    if (model->window_count == 0)
+        return MOTE_OK;
+    if (model->run.is_eigenvalue)
+        return MOTE_FAIL(job->error, MOTE_UNSUPPORTED,
+                         "%s: weight windows are not supported in an eigenvalue run", model->path);
+    for (int i = 0; i < model->window_count; i++)
+        MOTE_TRY(compile_set(job, &model->windows[i], &records[i]));
+    /* The windows take over the roulette that follows survival biasing. */
+    physics_params *physics = &params->physics;
+    bool has_roulette = physics->has_survival_biasing && physics->weight_cutoff > 0.0f;
+    params->windows = (window_params){
+        .sets = words_append(job->table, records, model->window_count * sizeof *records),
+        .set_count = model->window_count,
+        .cutoff = has_roulette ? physics->weight_cutoff : (float)LIGHTEST_WEIGHT,
+        .survival = has_roulette ? physics->weight_survive : 4.0f * (float)LIGHTEST_WEIGHT};
+    physics->weight_cutoff = 0.0f;
+    return MOTE_OK;
+}
