@@ -176,8 +176,8 @@ TEST_F(recording, numbers_count_by_value_and_strays_are_left_out)
                 ElementsAre("F8 f9", "f9 f10", "f10 f11"));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("in/target.pgm")));
     EXPECT_STREQ(mote_recording_pairing(opened.get()),
-                 "3 pairs from 4 images, as a sequence (1-2, 2-3, ...): from F8.PGM with f9.pgm to "
-                 "f10.pgm with f11.pgm");
+                 "3 pairs from 4 images, as a sequence (1-2, 2-3, ...). First: F8.PGM with f9.pgm. "
+                 "Last: f10.pgm with f11.pgm");
     EXPECT_THAT(pairs({"in/f1*"}), ElementsAre("f10 f11"));
     EXPECT_THAT(pairs({"in/f10.pgm", "in/f11.pgm", "in/f9.pgm", "in/notes.txt", "in/f9.pgm"}),
                 ElementsAre("f9 f10", "f10 f11"));

@@ -100,8 +100,8 @@ static mote_status list_frames(const paged_files *files, mote_pairing pairing, a
         for (size_t page = 0; page < pages; page++) {
             frame *added = &(*frames)[(*count)++];
             added->path = file->path;
-            added->name =
-                pages > 1 ? arena_format(memory, "%s, page %zu", file->path, page + 1) : file->path;
+            added->name = pages > 1 ? arena_format(memory, "%s (page %zu)", file->path, page + 1)
+                                    : file->path;
             added->offset =
                 page < files->pages[i].count ? page_offset(&files->pages[i], page) : LOST_PAGE;
             added->place = files->list.marked ? 2 * (start + page) + file->exposure : start + page;
@@ -205,7 +205,7 @@ static mote_status state_pairing(pair_list *list, const paged_files *files, size
     const char *first = name_pair(list, 0, memory);
     const char *last = name_pair(list, list->pair_count - 1, memory);
     if (rule && first && last && list->pair_count > 1)
-        list->statement = arena_format(memory, "%zu pairs from %zu images, %s: from %s to %s",
+        list->statement = arena_format(memory, "%zu pairs from %zu images, %s. First: %s. Last: %s",
                                        list->pair_count, list->frame_count, rule, first, last);
     else if (rule && first && list->pairing == MOTE_PAIRING_STACKED)
         list->statement = arena_format(memory, "1 pair: the upper and lower half of %s", first);
