@@ -4,6 +4,7 @@ PV_PLUGIN_PATH=build/plugins pvpython samples/c5g7/render.py c5g7.png
 """
 
 import argparse
+import os
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,10 @@ from typing import Any
 from paraview import simple
 
 PANEL_PITCH = 135.0  # cm
+
+
+def show_progress(source: Any, _event: str) -> None:
+    print(f"{source.GetProgress():.0%}", end="\r", flush=True)
 
 
 def draw_flux(core: Any, view: Any, array: str, title: str, panel: int) -> None:
@@ -43,9 +48,9 @@ def main() -> None:
 
     model = Path(__file__).with_name("model.xml")
     core = simple.MoteTransport(FileName=str(model), Particles=arguments.particles)
-    simple.servermanager.SetProgressPrintingEnabled(True)
+    if os.isatty(1):
+        core.GetClientSideObject().AddObserver("ProgressEvent", show_progress)
     core.UpdatePipeline()
-    simple.servermanager.SetProgressPrintingEnabled(False)
     k, deviation = (core.FieldData["k"].GetRange(component)[0] for component in (0, 1))
     print(f"k = {k:.5f} +/- {deviation:.5f}")
 
