@@ -22,7 +22,7 @@
       <Hints>
         <DefaultFileNameProperty name="FileName"/>
         <ReaderFactory extensions="xml XML" file_description="OpenMC model (Mote)"/>
-        <RepresentationType view="RenderView" type="Surface" port="0"/>
+        <RepresentationType view="RenderView" type="Slice" port="0"/>
         <View type="None" port="1"/>
         <View type="None" port="2"/>
       </Hints>

@@ -78,13 +78,13 @@ def assert_same_data(first, second):
     np.testing.assert_equal(ours, describe(second))
 
 
-def assert_shows_colours(picture):
-    """Fails unless much of the picture is coloured, with hot and cold ends of a map both in it."""
+def assert_shows_colours(picture, share=0.02):
+    """Fails unless the hot and the cold end of a colour map each cover a share of the picture."""
     pixels = vtk_to_numpy(
         output_of(PNGSeriesReader(FileNames=[picture])).GetPointData().GetScalars()
     ).astype(int)
     warmth = pixels[:, 0] - pixels[:, 2]
-    assert np.mean(warmth > 60) > 0.02 and np.mean(warmth < -60) > 0.02
+    assert np.mean(warmth > 60) > share and np.mean(warmth < -60) > share
 
 
 @contextlib.contextmanager

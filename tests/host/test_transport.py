@@ -170,6 +170,14 @@ class Manners(unittest.TestCase):
         Path("other.xml").write_text("<CityModel/>")
         self.assertNotIn("Mote", simple.OpenDataFile("other.xml").GetXMLLabel())
 
+    def test_the_default_view_shows_the_flux(self):
+        view = simple.CreateRenderView()
+        simple.Show(simple.MoteTransport(FileName=str(C5G7), **SHORT_RUN), view)
+        simple.ResetCamera(view)
+        simple.SaveScreenshot("default.png", view)
+        simple.Delete(view)
+        assert_shows_colours("default.png", share=0.002)
+
     def test_the_sample_script_draws_the_flux(self):
         run_script(SAMPLES / "c5g7" / "render.py", "c5g7.png", "--particles", "500")
         assert_shows_colours("c5g7.png")
