@@ -8,6 +8,7 @@
 
 enum {
     MAX_RETRIES = 4,
+    STALL_STEPS = 1 << 14,
     /* A multiplying fixed-source model starts small, to be stopped early if it is supercritical. */
     FIRST_WAVE = 4096
 };
@@ -234,6 +235,20 @@ static mote_status end_wave(transport_engine *engine, mote_error *error)
                                                                     : end_batch(engine, error);
 }
 
+/* Scoring trapped histories all the way to the step limit would take long. */
+static void watch_for_stall(transport_engine *engine, const wave_status *status)
+{
+    batch_state *batch = &engine->batch;
+    bool has_stalled =
+        status->finished == batch->last_finished && status->finished < engine->params.count;
+    batch->stalled_steps = has_stalled ? batch->stalled_steps + engine->params.steps : 0;
+    batch->last_finished = status->finished;
+    if (batch->stalled_steps < STALL_STEPS || engine->has_long_histories)
+        return;
+    batch->is_dry = true;
+    memset(engine->params.tallies.scorer_counts, 0, sizeof engine->params.tallies.scorer_counts);
+}
+
 static mote_status advance(transport_engine *engine, mote_error *error)
 {
     batch_state *batch = &engine->batch;
@@ -246,6 +261,7 @@ static mote_status advance(transport_engine *engine, mote_error *error)
 
     wave_status status;
     MOTE_TRY(advance_wave(engine, &status, error));
+    watch_for_stall(engine, &status);
     if (engine->params.stream.branch == 0)
         batch->finished = status.finished;
 
@@ -255,6 +271,11 @@ static mote_status advance(transport_engine *engine, mote_error *error)
         return repeat_batch(engine, error);
     if (status.finished < engine->params.count)
         return MOTE_OK;
+    if (batch->is_dry) {
+        engine->has_long_histories = true;
+        *batch = (batch_state){.retries = batch->retries};
+        return MOTE_OK;
+    }
     MOTE_TRY(collect_wave(engine, false, error));
     return end_wave(engine, error);
 }

@@ -16,14 +16,16 @@ enum { LOCATED_POINTS = 4096 };
  * device. In a fixed-source run, further waves follow the fission neutrons of each. */
 typedef struct {
     bool has_begun;
-    int retries; /* after an overflow, each with a coarser scale */
+    bool is_dry; /* it has stopped scoring, to find out sooner whether its histories end */
+    int64_t stalled_steps; /* since a history last ended */
+    int retries;           /* after an overflow, each with a coarser scale */
     int generation;
     int64_t first_history; /* of the wave */
     int source_count;      /* histories in the wave that came from the source */
     double first_yield;    /* their fission neutrons */
     bool is_wave_running;
-    int finished;
-    int64_t copy_count; /* that the last wave's splits ask for */
+    int finished, last_finished; /* in the wave from the source, and in this one */
+    int64_t copy_count;          /* that the last wave's splits ask for */
     generation_sums sums;
     int64_t lost_count;
     double lost_positions[MAX_LOST_RECORDS][3];
@@ -54,6 +56,7 @@ struct transport_engine {
     run_record record;
     batch_state batch;
     bool are_sums_clear;
+    bool has_long_histories; /* that do end */
     fission_site *produced, *combed;
 
     window_record *window_records;

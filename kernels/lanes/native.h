@@ -260,6 +260,21 @@ KERNEL_FN vint gather_int(const int32_t *table, vint index)
     return bits_of(gather_float((const float *)table, index));
 }
 
+#if LANES > 4
+/* Transposes each 4 x 4 block of four vectors. */
+KERNEL_FN vrow transpose_quads(const vfloat rows[4])
+{
+#define INTERLEAVE_LOW BY_WIDTH(_mm512_unpacklo_ps, _mm256_unpacklo_ps, )
+#define INTERLEAVE_HIGH BY_WIDTH(_mm512_unpackhi_ps, _mm256_unpackhi_ps, )
+    vfloat low_02 = INTERLEAVE_LOW(rows[0], rows[2]);
+    vfloat low_13 = INTERLEAVE_LOW(rows[1], rows[3]);
+    vfloat high_02 = INTERLEAVE_HIGH(rows[0], rows[2]);
+    vfloat high_13 = INTERLEAVE_HIGH(rows[1], rows[3]);
+    return (vrow){INTERLEAVE_LOW(low_02, low_13), INTERLEAVE_HIGH(low_02, low_13),
+                  INTERLEAVE_LOW(high_02, high_13), INTERLEAVE_HIGH(high_02, high_13)};
+}
+#endif
+
 /* table[index] to table[index + 3] in each lane; index is a multiple of four. Loading rows and
  * transposing them costs about as much as a single gather. */
 KERNEL_FN vrow gather_row(const float *table, vint index)
@@ -280,17 +295,36 @@ KERNEL_FN vrow gather_row(const float *table, vint index)
         rows[row] = _mm256_loadu2_m128(table + at[row + 4], table + at[row]);
 #endif
     }
-#define INTERLEAVE_LOW BY_WIDTH(_mm512_unpacklo_ps, _mm256_unpacklo_ps, )
-#define INTERLEAVE_HIGH BY_WIDTH(_mm512_unpackhi_ps, _mm256_unpackhi_ps, )
-    vfloat low_02 = INTERLEAVE_LOW(rows[0], rows[2]);
-    vfloat low_13 = INTERLEAVE_LOW(rows[1], rows[3]);
-    vfloat high_02 = INTERLEAVE_HIGH(rows[0], rows[2]);
-    vfloat high_13 = INTERLEAVE_HIGH(rows[1], rows[3]);
-    return (vrow){INTERLEAVE_LOW(low_02, low_13), INTERLEAVE_HIGH(low_02, low_13),
-                  INTERLEAVE_LOW(high_02, high_13), INTERLEAVE_HIGH(high_02, high_13)};
+    return transpose_quads(rows);
 #else
     return (vrow){gather_float(table, index), gather_float(table + 1, index),
                   gather_float(table + 2, index), gather_float(table + 3, index)};
+#endif
+}
+
+/* The row at the index and the one after it. */
+KERNEL_FN vrow gather_two_rows(const float *table, vint index, vrow *second)
+{
+#if LANES == 16
+    lane_words indices;
+    spill(&indices, index);
+    vfloat firsts[4];
+    vfloat seconds[4];
+#pragma GCC unroll 4
+    for (int row = 0; row < 4; row++) {
+        const uint32_t *at = indices.words + row;
+        __m512 low = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_loadu_ps(table + at[0])),
+                                        _mm256_loadu_ps(table + at[4]), 1);
+        __m512 high = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_loadu_ps(table + at[8])),
+                                         _mm256_loadu_ps(table + at[12]), 1);
+        firsts[row] = _mm512_shuffle_f32x4(low, high, 0x88);
+        seconds[row] = _mm512_shuffle_f32x4(low, high, 0xdd);
+    }
+    *second = transpose_quads(seconds);
+    return transpose_quads(firsts);
+#else
+    *second = gather_row(table + 4, index);
+    return gather_row(table, index);
 #endif
 }
 

@@ -88,4 +88,10 @@ KERNEL_FN vrow gather_row(GLOBAL const float *table, vint index)
     return (vrow){row.x, row.y, row.z, row.w};
 }
 
+KERNEL_FN vrow gather_two_rows(GLOBAL const float *table, vint index, vrow *second)
+{
+    *second = gather_row(table + 4, index);
+    return gather_row(table, index);
+}
+
 #endif

@@ -76,7 +76,7 @@ KERNEL_FN vint find_zone(GLOBAL const float *tables, const geometry_params *geom
         mask &= (hull_crossing(tables, offset).w * view.value < 0.0f) | is_within_band(&view, band);
     }
     geometry_walk walk = start_walk(geometry, path, mask);
-    finish_walks(tables, &walk, 1, mode);
+    finish_walks(tables, geometry->root, &walk, 1, mode);
     return zone_reached(&walk);
 }
 

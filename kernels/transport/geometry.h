@@ -147,25 +147,27 @@ KERNEL_FN void descend(GLOBAL const float *tables, const graph_node *node, geome
     walk->edge = edge;
 }
 
-/* Walks several packs level by level, so that their memory latencies overlap. Lanes that have
- * arrived read the zeros at offset 0. */
-KERNEL_FN void finish_walks(GLOBAL const float *tables, geometry_walk *walks, int count,
+/* Walks several packs from the root, level by level, so that their memory latencies overlap. Lanes
+ * that have arrived read the zeros at offset 0. */
+KERNEL_FN void finish_walks(GLOBAL const float *tables, int root, geometry_walk *walks, int count,
                             walk_mode mode)
 {
-    graph_node nodes[PACKS];
-    for (;;) {
-        int walking[PACKS];
-        int walking_count = 0;
+    if (root < 0)
+        return;
+    for (int pack = 0; pack < count; pack++) {
+        graph_node node = splat_node(tables, root);
+        node.header = int_if(walks[pack].edge >= 0, node.header);
+        descend(tables, &node, &walks[pack], mode);
+    }
+    for (bool is_walking = true; is_walking;) {
+        is_walking = false;
         for (int pack = 0; pack < count; pack++) {
-            walking[walking_count] = pack;
-            walking_count += any_lane(walks[pack].edge >= 0);
+            if (!any_lane(walks[pack].edge >= 0))
+                continue;
+            graph_node node = gather_node(tables, max_int(walks[pack].edge, splat_int(0)));
+            descend(tables, &node, &walks[pack], mode);
+            is_walking = true;
         }
-        if (walking_count == 0)
-            return;
-        for (int i = 0; i < walking_count; i++)
-            nodes[i] = gather_node(tables, max_int(walks[walking[i]].edge, splat_int(0)));
-        for (int i = 0; i < walking_count; i++)
-            descend(tables, &nodes[i], &walks[walking[i]], mode);
     }
 }
 

@@ -28,8 +28,9 @@ typedef struct {
 
 KERNEL_FN graph_node gather_node(GLOBAL const float *tables, vint offset)
 {
-    vrow head = gather_row(tables, offset);
-    return (graph_node){offset, bits_of(head.x), head, gather_row(tables + 4, offset)};
+    vrow shape;
+    vrow head = gather_two_rows(tables, offset, &shape);
+    return (graph_node){offset, bits_of(head.x), head, shape};
 }
 
 KERNEL_FN graph_node splat_node(GLOBAL const float *tables, int offset)

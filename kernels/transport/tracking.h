@@ -142,7 +142,7 @@ KERNEL_FN void step_by_delta(wave *run, particles *packs)
         ray path = {.at = packs[i].at, .direction = packs[i].direction};
         walks[i] = start_walk(geometry, path, flights[i].collides);
     }
-    finish_walks(run->tables, walks, PACKS, (walk_mode){false, false});
+    finish_walks(run->tables, geometry->root, walks, PACKS, (walk_mode){false, false});
     zone_contents found[PACKS];
     FOR_PACKS (i)
         found[i] = enter_zone(run, &packs[i], zone_reached(&walks[i]));
@@ -200,7 +200,7 @@ KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
         paths[i] = make_ray(geometry, packs[i].at, packs[i].direction, is_precise);
         walks[i] = start_walk(geometry, paths[i], is_alive(&packs[i]));
     }
-    finish_walks(run->tables, walks, PACKS, (walk_mode){true, is_precise});
+    finish_walks(run->tables, geometry->root, walks, PACKS, (walk_mode){true, is_precise});
     zone_contents found[PACKS];
     FOR_PACKS (i)
         found[i] = enter_zone(run, &packs[i], zone_reached(&walks[i]));
