@@ -44,14 +44,17 @@ static int source_pass(piv_step step)
     return step.iteration > 0 ? step.pass : step.pass - 1;
 }
 
+static bool is_last_step(const piv_plan *plan, piv_step step)
+{
+    return !advance_step(plan, &step);
+}
+
 static deform_params plan_deformation(const mote_piv *piv, piv_step step)
 {
     const piv_plan *plan = &piv->plan;
     const node_grid *grid = &plan->passes[source_pass(step)].grid;
     /* What coarser interpolation gets wrong early on, the last iteration puts right. */
-    const bool is_last = step.pass == plan->pass_count - 1 &&
-                         step.iteration == plan->passes[step.pass].iterations - 1;
-    const int enough = is_last ? plan->taps : step.iteration > 0 ? 4 : 2;
+    const int enough = is_last_step(plan, step) ? plan->taps : step.iteration > 0 ? 4 : 2;
     const int taps = enough < plan->taps ? enough : plan->taps;
     return (deform_params){*grid, piv->image,          piv->inputs.working, lines_layout(piv, grid),
                            taps,  piv->inputs.has_mask};
@@ -90,9 +93,11 @@ static mote_status classify_nodes(mote_piv *piv, int pass, bool accumulate, mote
     return launch_rows(piv, launch, params.grid.nodes, 0, error);
 }
 
-static mote_status sum_terms(mote_piv *piv, bool accumulate, mote_error *error)
+static mote_status sum_terms(mote_piv *piv, piv_step step, bool accumulate, mote_error *error)
 {
-    const term_params params = {piv->image, piv->blocks, accumulate};
+    /* Until the last step, broad peaks are easier to follow. */
+    const float sharpening = is_last_step(&piv->plan, step) ? piv->plan.sharpening : 0;
+    const term_params params = {piv->image, piv->blocks, accumulate, sharpening};
     const kernel_launch launch = {KERNEL_sum_terms,
                                   &params,
                                   {piv->deformed[0], piv->deformed[1], piv->terms},
@@ -112,7 +117,7 @@ mote_status deform_pair(mote_piv *piv, piv_step step, bool accumulate, mote_erro
                                               piv->prepared[1], piv->deformed[0],
                                               piv->deformed[1]}};
     MOTE_TRY(launch_tiles(piv, launch, piv->image.span, piv->image.height, 1, error));
-    return step.iteration > 0 ? sum_terms(piv, accumulate, error) : MOTE_OK;
+    return step.iteration > 0 ? sum_terms(piv, step, accumulate, error) : MOTE_OK;
 }
 
 static mote_status weigh_terms(mote_piv *piv, int kernel, int pass, mote_error *error)

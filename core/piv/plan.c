@@ -152,7 +152,10 @@ static int iterations_of(const mote_piv_settings *settings, int pass)
 /* Without weighting, a block at the window's edge counts for the part of it that is inside. */
 static float taper_of(const mote_piv_settings *settings, int window)
 {
-    return settings->weighting == MOTE_WEIGHTING_NONE ? BLOCK : 0.5f * (float)window;
+    const float several_particles = 16;
+    if (settings->weighting == MOTE_WEIGHTING_NONE)
+        return BLOCK;
+    return fmaxf(0.5f * (float)window, fminf((float)window, several_particles));
 }
 
 mote_status plan_passes(const mote_piv_settings *settings, int width, int height, piv_plan *plan,
@@ -189,6 +192,7 @@ mote_status plan_passes(const mote_piv_settings *settings, int width, int height
     if (last->iterations < 2)
         last->iterations = 2;
     plan->noise_gain = (float)noise_gain(last);
-    plan->bias = plan->taps == 6 ? 0.003f : plan->taps == 4 ? 0.008f : 0.02f;
+    plan->sharpening = plan->taps == 6 ? 0.2f : plan->taps == 4 ? 0.12f : 0;
+    plan->bias = plan->taps == 6 ? 0.0015f : plan->taps == 4 ? 0.01f : 0.02f;
     return MOTE_OK;
 }

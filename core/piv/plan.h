@@ -18,6 +18,7 @@ typedef struct {
     int pass_count, skipped_passes;
     int taps;         /* of the interpolation */
     float noise_gain; /* of the last pass */
+    float sharpening; /* that undoes the interpolation's blur */
     float bias;       /* px that interpolation gets wrong even in a perfect image */
 } piv_plan;
 

@@ -126,6 +126,7 @@ typedef struct {
 typedef struct {
     plane_layout image, blocks;
     int32_t accumulate;
+    float sharpening; /* the share of its four neighbours that is taken from a pixel */
 } term_params;
 
 typedef struct {

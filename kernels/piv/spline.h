@@ -1,6 +1,5 @@
-/* Weights for resampling: B-splines of degree 1 and 3, and B - 0.15 B'' for degree 5. They are
- * applied to pixels as they are, so they blur a little. That blur is the same at every position,
- * and it removes the frequencies at which small particles alias. */
+/* B-spline weights. They are applied to pixels as they are, so they blur a little; but that blur is
+ * the same at every position, and sum_terms undoes as much of it as is useful. */
 #ifndef MOTE_KERNELS_PIV_SPLINE_H
 #define MOTE_KERNELS_PIV_SPLINE_H
 
@@ -26,12 +25,12 @@ KERNEL_FN void spline_weights(int taps, vfloat fraction, vfloat *weights)
         set_mirrored_pair(weights, 4, 1, 23.0f / 48 - q * 0.25f, s * (0.625f - q * 0.5f));
     } else {
         const float unit = 1.0f / 3840;
-        set_mirrored_pair(weights, 6, 0, -11 * unit - q * (104 * unit - q * (80 * unit)),
-                          s * (-62 * unit - q * (16 * unit - q * (32 * unit))));
-        set_mirrored_pair(weights, 6, 1, -15 * unit + q * (1272 * unit - q * (240 * unit)),
-                          s * (534 * unit + q * (720 * unit - q * (160 * unit))));
-        set_mirrored_pair(weights, 6, 2, 1946 * unit - q * (1168 * unit - q * (160 * unit)),
-                          s * (2548 * unit - q * (2080 * unit - q * (320 * unit))));
+        set_mirrored_pair(weights, 6, 0, unit + q * (40 * unit + q * (80 * unit)),
+                          s * (10 * unit + q * (80 * unit + q * (32 * unit))));
+        set_mirrored_pair(weights, 6, 1, 237 * unit + q * (840 * unit - q * (240 * unit)),
+                          s * (750 * unit + q * (240 * unit - q * (160 * unit))));
+        set_mirrored_pair(weights, 6, 2, 1682 * unit - q * (880 * unit - q * (160 * unit)),
+                          s * (1540 * unit - q * (1120 * unit - q * (320 * unit))));
     }
 }
 

@@ -12,7 +12,7 @@
 
 /* A block whose two frames correlate less than this counts for less, in proportion: it holds
  * only noise, or a particle that left the light sheet. */
-#define TRUSTED_CORRELATION 0.5f
+#define TRUSTED_CORRELATION 0.25f
 
 enum { COLUMN_ENERGY = TERM_PLANES };
 
@@ -23,6 +23,17 @@ KERNEL_FN vfloat trust_in_block(LOCAL const float *columns, int block)
     return clamp_float(correlation * (1.0f / TRUSTED_CORRELATION), splat(0.0f), splat(1.0f));
 }
 
+/* Narrow particles overlap less with those that have no partner, so they are measured better. */
+KERNEL_FN vfloat sharpened(term_params params, GLOBAL const float *pixel)
+{
+    const int pitch = params.image.pitch;
+    if (params.sharpening == 0.0f)
+        return load_float(pixel);
+    return load_float(pixel) -
+           params.sharpening * ((load_float(pixel - 1) + load_float(pixel + 1)) +
+                                (load_float(pixel - pitch) + load_float(pixel + pitch)));
+}
+
 KERNEL void sum_terms(KERNEL_PARAMS(term_params), GLOBAL const float *first,
                       GLOBAL const float *second, GLOBAL float *terms)
 {
@@ -31,17 +42,17 @@ KERNEL void sum_terms(KERNEL_PARAMS(term_params), GLOBAL const float *first,
         int index = index_at(params.image, 0, part.left + column, part.top);
         vfloat sums[TERM_PLANES] = {splat(0.0f)};
         vfloat energy = splat(0.0f);
-        vfloat a = load_float(first + index);
-        vfloat b = load_float(second + index);
+        vfloat a = sharpened(params, first + index);
+        vfloat b = sharpened(params, second + index);
         UNROLLED
         for (int row = 0; row < BLOCK; row++) {
-            vfloat a_right = load_float(first + index + 1);
-            vfloat b_right = load_float(second + index + 1);
+            vfloat a_right = sharpened(params, first + index + 1);
+            vfloat b_right = sharpened(params, second + index + 1);
             index += params.image.pitch;
-            prefetch_pixels(first + index + BLOCK * params.image.pitch);
-            prefetch_pixels(second + index + BLOCK * params.image.pitch);
-            vfloat a_below = load_float(first + index);
-            vfloat b_below = load_float(second + index);
+            prefetch_pixels(first + index + (BLOCK + 1) * params.image.pitch);
+            prefetch_pixels(second + index + (BLOCK + 1) * params.image.pitch);
+            vfloat a_below = sharpened(params, first + index);
+            vfloat b_below = sharpened(params, second + index);
             energy += a * a + b * b;
             sums[TERM_PEAK] += a * b;
             sums[TERM_SKEW_X] += a * b_right - a_right * b;

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares Mote's error with tuned OpenPIV's, on seeds and flows that neither was tuned on.
+"""Compares Mote's error with tuned OpenPIV's, on new seeds and on more kinds of flow.
 
     MOTE_TEST_DATA=FOLDER tests/bench/piv_accuracy.py build/bin/mote [--cache FOLDER]
 
@@ -54,6 +54,23 @@ def fast_spiral(x, y):
     return 9 + 0.02 * x - 0.04 * y, -6 + 0.04 * x + 0.02 * y
 
 
+def wake(x, y):
+    deficit = np.exp(-(((y - 18 * np.sin(x / 35)) / 45) ** 2))
+    return 5.5 - 3 * deficit, 1.2 * np.cos(x / 35) * deficit
+
+
+def stagnation(x, y):
+    return 0.035 * x + 0.01 * y, 0.01 * x - 0.035 * y
+
+
+def vortex_pair(x, y):
+    u, v = 0 * x, 0 * y
+    for centre, sign in (-45, 1), (45, -1):
+        spin = sign * 0.2 / (1 + ((x - centre) ** 2 + y**2) / 35**2)
+        u, v = u - spin * y, v + spin * (x - centre)
+    return u, v
+
+
 def add_flows(synth):
     """Returns the names of all the flows to compare on."""
     camera = {"background": 0.05, "noise": 0.01, "loss": 0.05}
@@ -65,6 +82,9 @@ def add_flows(synth):
         "fast_spiral": synth.Case(fast_spiral, ppp=0.025, background=0.1, noise=0.02, loss=0.2),
         "small_particles": synth.Case(fast_spiral, diameter=1.7, **camera),
         "large_particles": synth.Case(cells, ppp=0.02, diameter=4.5, peak=0.4, **camera),
+        "wake": synth.Case(wake, ppp=0.07, diameter=3.0, peak=0.3, background=0.1, noise=0.02),
+        "stagnation": synth.Case(stagnation, ppp=0.04, peak=1.2, noise=0.005, loss=0.1),
+        "vortex_pair": synth.Case(vortex_pair, ppp=0.035, diameter=2.1, **camera),
     }
     synth.CASES.update(new)
     return ["shift_0.3", "shear", "vortex", "sine64", "sine128", "noisy", *new]

@@ -286,21 +286,14 @@ TEST(piv_stages, correlation_and_peak_for_every_transform)
     EXPECT_GT(swaps, 0);
 }
 
-double interpolation_weight(int taps, double x)
-{
-    if (taps < 6)
-        return b_spline(taps - 1, x);
-    return b_spline(5, x) - 0.15 * (b_spline(3, x - 1) - 2 * b_spline(3, x) + b_spline(3, x + 1));
-}
-
 double resample(const std::function<double(int, int)> &image, int taps, double x, double y)
 {
     const int left = int(std::floor(x)) - taps / 2 + 1, top = int(std::floor(y)) - taps / 2 + 1;
     double across[6], sum = 0;
     for (int tap = 0; tap < taps; tap++)
-        across[tap] = interpolation_weight(taps, x - left - tap);
+        across[tap] = b_spline(taps - 1, x - left - tap);
     for (int row = top; row < top + taps; row++) {
-        const double down = interpolation_weight(taps, y - row);
+        const double down = b_spline(taps - 1, y - row);
         for (int tap = 0; tap < taps; tap++)
             sum += down * across[tap] * image(left + tap, row);
     }
@@ -379,6 +372,14 @@ TEST(piv_stages, interpolation_and_deformation)
     }
 }
 
+/* Reaches one pixel past the right and bottom edges, as tracking does. */
+plane sharpened(const plane &a)
+{
+    return {a.width + 1, a.height + 1, [&](int x, int y) {
+                return a(x, y) - 0.2 * (a(x - 1, y) + a(x + 1, y) + a(x, y - 1) + a(x, y + 1));
+            }};
+}
+
 /* The shift along (dx, dy) from the weighted correlation of one window. */
 double track(const plane &a, const plane &b, xy centre, int window, double taper, int dx, int dy)
 {
@@ -397,7 +398,7 @@ double track(const plane &a, const plane &b, xy centre, int window, double taper
                 curves += (a(x + dx, y + dy) - a(x, y)) * (b(x + dx, y + dy) - b(x, y));
             }
             const double share = weight(left + 1.5 - centre.x) * weight(top + 1.5 - centre.y) *
-                                 std::clamp(4 * products / energy, 0.0, 1.0);
+                                 std::clamp(8 * products / energy, 0.0, 1.0);
             peak += share * products, skew += share * skews, curve += share * curves;
         }
     }
@@ -407,10 +408,11 @@ double track(const plane &a, const plane &b, xy centre, int window, double taper
 TEST(piv_stages, tracked_peak)
 {
     const image_pair frames = photograph({101, 75, vortex({50, 40}, 1.5, 30), 0.08, 4, 0.05});
-    for (const auto &[weighting, taper] : {std::pair{"tapered", 13.0}, {"none", 4.0}}) {
+    for (const auto &[weighting, taper] : {std::pair{"tapered", 16.0}, {"none", 4.0}}) {
         meter piv(101, 75, {{"windows", "26"}, {"weighting", weighting}, {"median-limit", "0"}});
         piv.measure(frames);
-        const std::array<plane, 2> deformed = read_pair(piv, piv.get()->deformed);
+        const std::array<plane, 2> blurred = read_pair(piv, piv.get()->deformed);
+        const plane deformed[] = {sharpened(blurred[0]), sharpened(blurred[1])};
         const node_grid grid = piv.get()->plan.passes[0].grid;
         for (int axis = 0; axis < 2; axis++) {
             const plane predicted = read_nodes(piv, NODE_PREDICTED + axis);
