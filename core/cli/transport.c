@@ -224,8 +224,7 @@ const cli_command transport_command = {
     .operands = "MODEL",
     .summary = "Run an OpenMC model",
     .description =
-        "Runs a multigroup OpenMC model. MODEL is its model.xml, any one of its separate XML "
-        "files, "
+        "Runs an OpenMC model. MODEL is its model.xml, any one of its separate XML files, "
         "or their folder.\n\n"
         "A run keeps a checkpoint beside its first output, every minute and on Ctrl-C. The same "
         "command continues from it, and removes it at the end. One that --checkpoint names is "

@@ -15,7 +15,7 @@ const mote_setting *mote_check_setting_table(void)
         {.name = "cross-sections",
          .type = MOTE_SETTING_PATH,
          .offset = offsetof(mote_check_settings, cross_sections),
-         .help = "The multigroup library, in place of the one that the model names"},
+         .help = "The library, in place of the one that the model names"},
         {.name = "effort",
          .type = MOTE_SETTING_REAL,
          .offset = offsetof(mote_check_settings, effort),

@@ -8,7 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Names are relative to the current group. "@name" is an attribute of that group. */
+/* Names are relative to the current group. "@name" is an attribute of that group, and
+ * "object@name" is one of an object in it. */
 typedef struct {
     const char *path;
     hid_t file, group;
@@ -27,6 +28,13 @@ void hdf5_close(hdf5_file *file);
 /* Makes a group current, by its path from the root. False if there is none. */
 bool hdf5_enter(hdf5_file *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Whether the current group has such a member or attribute. */
+bool hdf5_has(const hdf5_file *file, const char *name);
+
+/* Says that the object `cause`, and returns MOTE_BAD_INPUT. */
+mote_status hdf5_blame(const hdf5_file *file, const char *name, const char *cause,
+                       mote_error *error);
+
 /* How many values the object holds, or -1 if it is missing. */
 int64_t hdf5_count(const hdf5_file *file, const char *name);
 
@@ -37,6 +45,14 @@ mote_status hdf5_read(const hdf5_file *file, const char *name, hid_t type, size_
 /* As hdf5_read, and every value must be finite. */
 mote_status hdf5_read_doubles(const hdf5_file *file, const char *name, size_t count, double *values,
                               mote_error *error);
+
+/* As hdf5_read_doubles, for any number of values. */
+mote_status hdf5_read_list(const hdf5_file *file, const char *name, arena *memory, int *count,
+                           double **values, mote_error *error);
+
+/* One or more texts of a fixed size. */
+mote_status hdf5_read_texts(const hdf5_file *file, const char *name, arena *memory, int *count,
+                            char ***texts, mote_error *error);
 
 /* Cut to fit `size`; empty if the object is missing or is not one text. */
 void hdf5_read_text(const hdf5_file *file, const char *name, char *text, size_t size);

@@ -271,9 +271,15 @@ typedef struct {
     /* FILTER_ENERGY_FUNCTION has one bin, and multiplies scores by this table at the incoming
      * energy, or by zero beyond its ends. */
     energy_function response;
+    /* As the model gives it, without `laws`. That may be by polynomials through its points. */
+    energy_function given_response;
+    int given_interpolation;
 } model_filter;
 
 enum { PDG_NEUTRON = 2112 };
+
+/* OpenMC's numbers, beyond those of an interpolation_law. */
+enum { INTERPOLATE_QUADRATIC = 7, INTERPOLATE_CUBIC = 8 };
 
 typedef enum {
     ESTIMATOR_ANY,

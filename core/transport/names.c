@@ -43,6 +43,7 @@ const char *const filter_names[FILTER_KIND_COUNT] = {
     [FILTER_ENERGY_OUT] = "energyout",
     [FILTER_SURFACE] = "surface",
     [FILTER_PARTICLE] = "particle",
+    [FILTER_ENERGY_FUNCTION] = "energyfunction",
 };
 
 const char *const estimator_names[ESTIMATOR_ANALOG + 1] = {

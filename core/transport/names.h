@@ -12,7 +12,11 @@ typedef struct {
     int slots[10]; /* where each of the file's coefficients goes among the model's */
 } surface_type;
 
-enum { SURFACE_TYPE_COUNT = 15, FILTER_KIND_COUNT = FILTER_PARTICLE + 1, PARTICLE_TYPE_COUNT = 4 };
+enum {
+    SURFACE_TYPE_COUNT = 15,
+    FILTER_KIND_COUNT = FILTER_ENERGY_FUNCTION + 1,
+    PARTICLE_TYPE_COUNT = 4
+};
 
 typedef struct {
     const char *name;

@@ -2,13 +2,12 @@
 #ifndef MOTE_IO_OPENMC_MGXS_H
 #define MOTE_IO_OPENMC_MGXS_H
 
-#include "core/io/hdf5_file.h"
-#include "core/io/openmc/reader.h"
+#include "core/io/openmc/temperatures.h"
 
 #include <libxml/hash.h>
 
 /* One nuclide, or one macroscopic set, at one temperature. Matrices are [from][to]. */
-typedef struct {
+typedef struct mgxs_data {
     double *total, *absorption, *fission, *kappa_fission;
     double *nu_scatter, *multiplicity;
     /* Fission neutrons come in families: prompt, then each delayed group. */
@@ -20,21 +19,14 @@ typedef struct {
 typedef enum { SCATTER_LEGENDRE, SCATTER_HISTOGRAM, SCATTER_TABULAR } scatter_format;
 
 typedef struct {
-    double kelvin;
-    char group[32];
-    mgxs_data *data; /* once read */
-} mgxs_temperature;
-
-typedef struct {
     const char *name;
     double weight_ratio; /* 0 if the library does not say */
     bool is_fissionable;
     scatter_format format;
     int stored_count; /* values for each pair of groups in the file */
     int angle_count;  /* 0 if isotropic */
-    int temperature_count;
-    mgxs_temperature *temperatures; /* ascending */
-    int tallied_index;              /* among the model's nuclide names, or NONE */
+    temperature_list temperatures;
+    int tallied_index; /* among the model's nuclide names, or NONE */
 } mgxs_entry;
 
 typedef struct mgxs_library {
@@ -50,7 +42,7 @@ void mgxs_close(reader *in);
 /* `node` is what asks for it, to be named if the library lacks it. */
 mote_status mgxs_find(reader *in, const xmlNode *node, const char *name, mgxs_entry **entry);
 
-mote_status mgxs_load(reader *in, const mgxs_entry *entry, mgxs_temperature *temperature);
+mote_status mgxs_load(reader *in, const mgxs_entry *entry, library_temperature *temperature);
 
 /* ---- Mixing ---- */
 

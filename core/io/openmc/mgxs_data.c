@@ -242,7 +242,7 @@ static mote_status read_total(reader *in, mgxs_data *data)
     return MOTE_OK;
 }
 
-mote_status mgxs_load(reader *in, const mgxs_entry *entry, mgxs_temperature *temperature)
+mote_status mgxs_load(reader *in, const mgxs_entry *entry, library_temperature *temperature)
 {
     if (temperature->data)
         return MOTE_OK;

@@ -3,10 +3,7 @@
 #include "core/io/openmc/mgxs.h"
 #include "core/io/openmc/xml.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#define BOLTZMANN_EV_PER_K 8.617333262e-5
 
 enum { MAX_GROUPS = 10000, MAX_DELAYED_GROUPS = 64, MAX_ORDER = 10000 };
 
@@ -109,33 +106,6 @@ static mote_status read_scatter_format(reader *in, mgxs_entry *entry)
     return MOTE_OK;
 }
 
-static int compare_temperatures(const void *first, const void *second)
-{
-    double a = ((const mgxs_temperature *)first)->kelvin;
-    double b = ((const mgxs_temperature *)second)->kelvin;
-    return (a > b) - (a < b);
-}
-
-static mote_status read_temperatures(reader *in, mgxs_entry *entry)
-{
-    hdf5_file *file = &in->library->file;
-    if (hdf5_enter(file, "%s/kTs", entry->name))
-        entry->temperature_count = hdf5_member_count(file);
-    if (entry->temperature_count == 0)
-        return MOTE_FAIL(in->error, MOTE_BAD_INPUT, "%s: %s lists no temperatures", file->path,
-                         entry->name);
-    SCRATCH_NEW(in, entry->temperatures, entry->temperature_count);
-    for (int i = 0; i < entry->temperature_count; i++) {
-        mgxs_temperature *temperature = &entry->temperatures[i];
-        hdf5_member_name(file, i, temperature->group, sizeof temperature->group);
-        MOTE_TRY(hdf5_read_doubles(file, temperature->group, 1, &temperature->kelvin, in->error));
-        temperature->kelvin /= BOLTZMANN_EV_PER_K;
-    }
-    qsort(entry->temperatures, (size_t)entry->temperature_count, sizeof *entry->temperatures,
-          compare_temperatures);
-    return MOTE_OK;
-}
-
 static mote_status read_entry(reader *in, mgxs_entry *entry)
 {
     const hdf5_file *file = &in->library->file;
@@ -146,7 +116,7 @@ static mote_status read_entry(reader *in, mgxs_entry *entry)
     MOTE_TRY(read_count(in, "@fissionable", 0, 1, &is_fissionable));
     entry->is_fissionable = is_fissionable;
     MOTE_TRY(read_scatter_format(in, entry));
-    return read_temperatures(in, entry);
+    return read_temperatures(in, &in->library->file, entry->name, &entry->temperatures);
 }
 
 mote_status mgxs_find(reader *in, const xmlNode *node, const char *name, mgxs_entry **entry)

@@ -1,9 +1,9 @@
 /* Materials, and the media that cells make of them at their temperatures and densities. */
 #include "core/base/digest.h"
+#include "core/io/openmc/ce.h"
 #include "core/io/openmc/mgxs.h"
 #include "core/io/openmc/xml.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* Atom/b-cm in 1 g/cm3 of neutrons: Avogadro's number in units of 1e24, over the neutron's mass. */
@@ -11,8 +11,11 @@
 
 typedef struct {
     mgxs_entry **entries;
+    ce_component *components; /* in their place, in continuous energy */
+    double *weight_ratios;
     double temperature;
     double density; /* atom/b-cm, or the factor on macroscopic data */
+    double grams;   /* in a cubic centimetre */
 } composition;
 
 mote_status read_material_names(reader *in)
@@ -59,6 +62,25 @@ static mote_status read_density(reader *in, const xmlNode *material, density_uni
     return MOTE_OK;
 }
 
+static mote_status find_component(reader *in, int index, int position, const char *name,
+                                  composition *recipe)
+{
+    const xmlNode *node = in->materials.nodes[index];
+    const char **kept_name = &in->model->materials[index].component_names[position];
+    if (in->model->is_continuous) {
+        ce_entry **entry = &recipe->components[position].nuclide;
+        MOTE_TRY(ce_find(in, node, CE_NUCLIDE, name, entry));
+        *kept_name = (*entry)->name;
+        recipe->weight_ratios[position] = (*entry)->weight_ratio;
+        return MOTE_OK;
+    }
+    mgxs_entry **entry = &recipe->entries[position];
+    MOTE_TRY(mgxs_find(in, node, name, entry));
+    *kept_name = (*entry)->name;
+    recipe->weight_ratios[position] = (*entry)->weight_ratio;
+    return MOTE_OK;
+}
+
 /* Leaves each component's fraction in its density. */
 static mote_status read_components(reader *in, int index, composition *recipe, bool is_by_weight)
 {
@@ -69,8 +91,7 @@ static mote_status read_components(reader *in, int index, composition *recipe, b
     for (int i = 0; node; i++, node = xml_next(node, "nuclide macroscopic")) {
         MOTE_TRY(xml_allow(in, node, "name ao wo"));
         MOTE_TRY(xml_require(in, node, "name"));
-        MOTE_TRY(mgxs_find(in, parent, xml_text(node, "name"), &recipe->entries[i]));
-        material->component_names[i] = recipe->entries[i]->name;
+        MOTE_TRY(find_component(in, index, i, xml_text(node, "name"), recipe));
         material->component_densities[i] = 1;
         if (xml_text(node, is_by_weight ? "ao" : "wo"))
             return XML_BAD(in, parent, NULL, "mixes atom and weight fractions");
@@ -91,7 +112,7 @@ static mote_status fractions_to_densities(reader *in, int index, composition *re
     double atoms = 0;
     double mass = 0;
     for (int i = 0; i < material->component_count; i++) {
-        double ratio = recipe->entries[i]->weight_ratio;
+        double ratio = recipe->weight_ratios[i];
         if ((is_by_weight || unit == UNIT_MASS) && ratio <= 0)
             return XML_BAD(in, node, NULL,
                            "is given by mass, but %s has no atomic weight for \"%s\"",
@@ -107,6 +128,7 @@ static mote_status fractions_to_densities(reader *in, int index, composition *re
         recipe->density = listed;
     if (unit == UNIT_MASS || (unit == UNIT_SUM && is_by_weight))
         recipe->density *= NEUTRONS_PER_GRAM * atoms / mass;
+    recipe->grams = recipe->density * mass / atoms / NEUTRONS_PER_GRAM;
     for (int i = 0; i < material->component_count; i++)
         values[i] = values[i] / atoms * recipe->density;
     digest_bytes(&in->model->digest, values, (size_t)material->component_count * sizeof *values);
@@ -117,7 +139,6 @@ static mote_status read_composition(reader *in, int index, composition *recipe)
 {
     const xmlNode *node = in->materials.nodes[index];
     model_material *material = &in->model->materials[index];
-    /* Multigroup data has thermal scattering built in, so <sab> changes nothing. */
     MOTE_TRY(xml_allow(in, node,
                        "id name depletable volume temperature density nuclide macroscopic sab"));
     recipe->temperature = in->data.default_temperature;
@@ -128,16 +149,24 @@ static mote_status read_composition(reader *in, int index, composition *recipe)
     material->is_macroscopic = xml_child(node, "macroscopic") != NULL;
     if (count == 0)
         return XML_BAD(in, node, NULL, "has no nuclides and no macroscopic data");
+    if (in->model->is_continuous && (material->is_macroscopic || unit == UNIT_MACRO))
+        return XML_BAD(in, node, NULL,
+                       "has macroscopic data, which needs <energy_mode>multi-group</energy_mode>");
     if (material->is_macroscopic && unit != UNIT_MACRO)
         return XML_BAD(in, node, "density", "has macroscopic data, so its units must be \"macro\"");
     if (unit == UNIT_MACRO && count > 1)
         return XML_BAD(in, node, NULL,
                        "has the units \"macro\", so it can hold only one set of data");
     SCRATCH_NEW(in, recipe->entries, count);
+    SCRATCH_NEW(in, recipe->components, count);
+    SCRATCH_NEW(in, recipe->weight_ratios, count);
     MODEL_NEW(in, material->component_names, count);
     MODEL_NEW(in, material->component_densities, count);
     bool is_by_weight = xml_text(xml_child(node, "nuclide"), "wo") != NULL;
     MOTE_TRY(read_components(in, index, recipe, is_by_weight));
+    /* Multigroup data has thermal scattering built in, so there <sab> changes nothing. */
+    if (in->model->is_continuous)
+        MOTE_TRY(ce_bind_components(in, index, recipe->components));
     return fractions_to_densities(in, index, recipe, is_by_weight && unit != UNIT_MACRO, unit);
 }
 
@@ -208,49 +237,23 @@ static mote_status collect_requests(reader *in, const composition *recipes,
             medium_request request = {*medium, recipe->temperature, 1, medium};
             if (temperatures[i].count)
                 request.temperature = temperatures[i].values[instance % temperatures[i].count];
-            if (densities[i].count && recipe->density > 0)
-                request.density_factor =
-                    densities[i].values[instance % densities[i].count] / recipe->density;
+            double own = model->is_continuous ? recipe->grams : recipe->density;
+            if (densities[i].count && own > 0)
+                request.density_factor = densities[i].values[instance % densities[i].count] / own;
             (*requests)[(*count)++] = request;
         }
     return MOTE_OK;
 }
 
-/* Finds the library's temperature at or below the one wanted, and the share of the next above. */
-static bool bracket_temperature(const data_options *options, const mgxs_entry *entry, double wanted,
-                                int *below, double *share_above)
-{
-    const mgxs_temperature *listed = entry->temperatures;
-    *below = 0;
-    while (*below + 1 < entry->temperature_count && listed[*below + 1].kelvin <= wanted)
-        ++*below;
-    *share_above = 0;
-    if (*below + 1 < entry->temperature_count && wanted > listed[*below].kelvin) {
-        *share_above =
-            (wanted - listed[*below].kelvin) / (listed[*below + 1].kelvin - listed[*below].kelvin);
-        if (options->interpolates_temperature)
-            return true;
-        *below += *share_above > 0.5;
-        *share_above = 0;
-    }
-    return fabs(round(listed[*below].kelvin) - wanted) < options->temperature_tolerance ||
-           round(listed[*below].kelvin) == wanted;
-}
-
 static mote_status add_parts(reader *in, const medium_request *request, mgxs_entry *entry,
                              double density, mgxs_part *parts, int *count)
 {
-    int below = 0;
-    double share_above = 0;
-    if (!bracket_temperature(&in->data, entry, request->temperature, &below, &share_above))
-        return XML_BAD(
-            in, in->materials.nodes[request->material], NULL,
-            "is used at %g K, but the nearest data for \"%s\" in %s is at %.0f K; change "
-            "the temperature, temperature_method or temperature_tolerance",
-            request->temperature, entry->name, in->library->file.path,
-            entry->temperatures[below].kelvin);
+    temperature_choice choice;
+    MOTE_TRY(choose_temperature(in, request->material, &entry->temperatures, request->temperature,
+                                &choice));
+    double share_above = choice.share_above;
     for (int side = 0; side <= (share_above > 0); side++) {
-        mgxs_temperature *temperature = &entry->temperatures[below + side];
+        library_temperature *temperature = &entry->temperatures.items[choice.index + side];
         MOTE_TRY(mgxs_load(in, entry, temperature));
         parts[(*count)++] =
             (mgxs_part){entry, temperature->data, density * (side ? share_above : 1 - share_above)};
@@ -264,6 +267,8 @@ static mote_status make_medium(reader *in, const composition *recipe, const medi
     const model_material *material = &in->model->materials[request->material];
     medium->material = request->material;
     medium->temperature = request->temperature;
+    if (in->model->is_continuous)
+        return ce_fill_medium(in, recipe->components, request->density_factor, medium);
     mgxs_part *parts = NULL;
     int count = 0;
     SCRATCH_NEW(in, parts, 2 * material->component_count);

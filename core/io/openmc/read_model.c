@@ -2,6 +2,7 @@
 #include "core/io/openmc/read_model.h"
 
 #include "core/base/plain_mode.h"
+#include "core/io/openmc/ce.h"
 #include "core/io/openmc/mgxs.h"
 #include "core/io/openmc/xml.h"
 
@@ -103,31 +104,38 @@ static mote_status load_parts(reader *in, const char *path, bool needs_settings)
     return load_part(in, root, "tallies", false, &in->tallies_node);
 }
 
-static mote_status open_library(reader *in, const mote_transport_settings *settings)
+static mote_status find_library(reader *in, const mote_transport_settings *settings,
+                                const char **path)
 {
-    const char *path = NULL;
-    if (settings && settings->cross_sections[0]) {
-        MOTE_TRY(join(in, "", settings->cross_sections, &path));
-        return mgxs_open(in, path);
-    }
+    if (settings && settings->cross_sections[0])
+        return join(in, "", settings->cross_sections, path);
     const xmlNode *node =
         xml_text(in->materials_node, "cross_sections") ? in->materials_node : in->settings_node;
     const char *name = xml_text(node, "cross_sections");
     if (name) {
-        MOTE_TRY(find_input(in, name, &path));
-        if (!exists(path))
-            return XML_BAD(in, node, "cross_sections", "names the library %s, which does not exist",
-                           path);
-        return mgxs_open(in, path);
+        MOTE_TRY(find_input(in, name, path));
+        return exists(*path) ? MOTE_OK
+                             : XML_BAD(in, node, "cross_sections",
+                                       "names the library %s, which does not exist", *path);
     }
-    name = getenv("OPENMC_MG_CROSS_SECTIONS"); /* NOLINT(concurrency-mt-unsafe) */
-    if (!name || !*name)
+    bool is_continuous = in->model->is_continuous;
+    const char *variable = is_continuous ? "OPENMC_CROSS_SECTIONS" : "OPENMC_MG_CROSS_SECTIONS";
+    name = getenv(variable); /* NOLINT(concurrency-mt-unsafe) */
+    if (name && *name && !exists(name))
+        return MOTE_FAIL(in->error, MOTE_BAD_INPUT, "%s names the library %s, which does not exist",
+                         variable, name);
+    if (name && *name)
+        return join(in, "", name, path);
+    if (is_continuous)
         return MOTE_FAIL(in->error, MOTE_BAD_INPUT,
-                         "%s names no multigroup library; give <cross_sections> in <materials>, "
-                         "--cross-sections or OPENMC_MG_CROSS_SECTIONS",
+                         "%s needs a continuous-energy library and names none. Download and unpack "
+                         "one from https://openmc.org/data, such as ENDF/B-VIII.0, and give its "
+                         "cross_sections.xml with --cross-sections or OPENMC_CROSS_SECTIONS",
                          in->model->path);
-    MOTE_TRY(join(in, "", name, &path));
-    return mgxs_open(in, path);
+    return MOTE_FAIL(in->error, MOTE_BAD_INPUT,
+                     "%s names no multigroup library; give <cross_sections> in <materials>, "
+                     "--cross-sections or OPENMC_MG_CROSS_SECTIONS",
+                     in->model->path);
 }
 
 static mote_status read_everything(reader *in, const char *path,
@@ -138,9 +146,14 @@ static mote_status read_everything(reader *in, const char *path,
     MOTE_TRY(read_material_names(in));
     MOTE_TRY(read_geometry(in));
     MOTE_TRY(read_meshes(in));
-    MOTE_TRY(open_library(in, settings));
+    const char *library = NULL;
+    MOTE_TRY(find_library(in, settings, &library));
+    MOTE_TRY(in->model->is_continuous ? ce_open(in, library) : mgxs_open(in, library));
     MOTE_TRY(read_tallies(in));
     MOTE_TRY(read_media(in));
+    if (in->model->is_continuous)
+        MOTE_TRY(ce_load(in));
+    MOTE_TRY(check_tallied_data(in));
     return read_sources(in);
 }
 
@@ -167,6 +180,7 @@ static mote_status read_parts(const char *path, const mote_transport_settings *s
         is_geometry_alone ? read_geometry_alone(&in, path) : read_everything(&in, path, settings);
     plain_mode_leave(&host);
     mgxs_close(&in);
+    ce_close(&in);
     for (int i = 0; i < in.document_count; i++)
         xmlFreeDoc(in.documents[i]);
     arena_free(&in.scratch);

@@ -10,17 +10,18 @@
     "surf_source_read entropy_mesh survival_biasing cutoff create_fission_neutrons trigger "       \
     "keff_trigger max_lost_particles rel_max_lost_particles max_particle_events output "           \
     "max_order tabular_legendre temperature_default temperature_method temperature_tolerance "     \
-    "cross_sections photon_transport create_delayed_neutrons weight_windows_on "
+    "cross_sections photon_transport create_delayed_neutrons weight_windows_on "                   \
+    "temperature_multipole ptables resonance_scattering free_gas_threshold "
 
-/* These tune OpenMC's own workings and outputs, or apply to continuous energy or photons only. */
+/* These tune OpenMC's own workings and outputs, or apply to photons only. */
 #define SETTINGS_WITHOUT_EFFECT                                                                    \
     "verbosity state_point source_point confidence_intervals no_reduce trace track max_tracks "    \
     "plot_seed stride event_based max_particles_in_flight material_cell_offsets volume_calc "      \
     "write_initial_source max_write_lost_particles shared_secondary_bank max_secondaries "         \
     "max_history_splits weight_window_checkpoints source_rejection_fraction ufs_mesh "             \
     "uniform_source_sampling surface_grazing_cutoff surface_grazing_ratio ifp_n_generation "       \
-    "temperature_range temperature_multipole ptables log_grid_bins resonance_scattering "          \
-    "free_gas_threshold electron_treatment atomic_relaxation delayed_photon_scaling "              \
+    "temperature_range log_grid_bins "                                                             \
+    "electron_treatment atomic_relaxation delayed_photon_scaling "                                 \
     "use_decay_photons"
 
 enum { DEFAULT_LEGENDRE_POINTS = 33, FINE_LEGENDRE_POINTS = 257, MAX_GENERATIONS = 100000000 };
@@ -36,13 +37,27 @@ static mote_status refuse_flag(reader *in, const xmlNode *node, const char *fiel
     return MOTE_OK;
 }
 
+static mote_status read_continuous_physics(reader *in, const xmlNode *node, model_run *run)
+{
+    const xmlNode *resonance = xml_child(node, "resonance_scattering");
+    bool has_upscatter = resonance != NULL;
+    MOTE_TRY(xml_flag(in, resonance, "enable", &has_upscatter));
+    if (has_upscatter)
+        return XML_REFUSE(in, node, "resonance_scattering",
+                          "asks for resonance upscattering, which is not supported; remove "
+                          "<resonance_scattering>");
+    MOTE_TRY(refuse_flag(in, node, "temperature_multipole", false, "multipole data"));
+    MOTE_TRY(xml_flag(in, node, "ptables", &run->uses_probability_tables));
+    MOTE_TRY(xml_flag(in, node, "create_delayed_neutrons", &run->creates_delayed_neutrons));
+    MOTE_TRY(xml_amount(in, node, "free_gas_threshold", &run->free_gas_threshold));
+    return xml_amount(in, xml_child(node, "cutoff"), "energy_neutron", &run->energy_cutoff);
+}
+
 static mote_status read_modes(reader *in, const xmlNode *node, model_run *run)
 {
-    const char *energy = xml_text(node, "energy_mode");
-    if (!energy || word_position("multi-group mg", energy) == NONE)
-        return XML_REFUSE(in, node, "energy_mode",
-                          "asks for continuous-energy transport, which is not supported yet; Mote "
-                          "needs <energy_mode>multi-group</energy_mode> and a multigroup library");
+    int energy = 0;
+    MOTE_TRY(xml_choice(in, node, "energy_mode", "continuous-energy ce multi-group mg", &energy));
+    in->model->is_continuous = energy < 2;
     const char *mode = xml_text(node, "run_mode");
     run->is_eigenvalue = !mode || strcasecmp(mode, "eigenvalue") == 0;
     if (!run->is_eigenvalue && strcasecmp(mode, "fixed source") != 0)
@@ -52,6 +67,8 @@ static mote_status read_modes(reader *in, const xmlNode *node, model_run *run)
                           mode);
     MOTE_TRY(refuse_flag(in, node, "photon_transport", false, "photon transport"));
     MOTE_TRY(refuse_flag(in, node, "weight_windows_on", false, "weight windows"));
+    if (in->model->is_continuous)
+        return read_continuous_physics(in, node, run);
     return refuse_flag(in, node, "create_delayed_neutrons", true, "prompt neutrons alone");
 }
 
@@ -97,8 +114,11 @@ static mote_status read_size(reader *in, const xmlNode *node,
 static mote_status read_cutoffs(reader *in, const xmlNode *node, model_run *run)
 {
     MOTE_TRY(xml_allow(in, node,
-                       "weight weight_avg survival_normalization energy_photon energy_electron "
-                       "energy_positron time_photon time_electron time_positron"));
+                       "weight weight_avg survival_normalization energy_neutron energy_photon "
+                       "energy_electron energy_positron time_photon time_electron time_positron"));
+    if (!in->model->is_continuous && xml_text(node, "energy_neutron"))
+        return XML_REFUSE(in, node, "energy_neutron",
+                          "has energy_neutron, which needs continuous energy");
     MOTE_TRY(refuse_flag(in, node, "survival_normalization", false, "normalised weight cutoffs"));
     MOTE_TRY(xml_amount(in, node, "weight", &run->weight_cutoff));
     MOTE_TRY(xml_amount(in, node, "weight_avg", &run->weight_survive));
@@ -179,6 +199,9 @@ mote_status read_settings(reader *in, const mote_transport_settings *overrides)
                        .creates_fission_neutrons = true,
                        .weight_cutoff = 0.25,
                        .weight_survive = 1,
+                       .uses_probability_tables = true,
+                       .creates_delayed_neutrons = true,
+                       .free_gas_threshold = 400,
                        .entropy_mesh = NONE,
                        .trigger_interval = 1,
                        .max_lost_particles = 10,

@@ -74,6 +74,11 @@ static const char *convert_site(const transport_model *model, const stored_site 
         site->direction[axis] = u[axis] / length;
     }
     site->weight = stored->weight;
+    site->energy = stored->energy;
+    if (model->is_continuous)
+        return site->energy >= model->energy_range[0] && site->energy <= model->energy_range[1]
+                   ? NULL
+                   : "has an energy outside the library's range";
     site->group = group_of(model, stored->energy);
     return site->group == NONE ? "has an energy outside the library's groups" : NULL;
 }
@@ -102,7 +107,8 @@ static mote_status keep_sites(reader *in, const xmlNode *node, const char *path,
         if (!is_accepted)
             *site =
                 (model_site){.position = {site->position[0], site->position[1], site->position[2]},
-                             .direction = {0, 0, 1}};
+                             .direction = {0, 0, 1},
+                             .energy = in->model->energy_range[0]};
     }
     if (source->site_count == 0)
         return XML_BAD(in, node, "constraints", "has constraints that no site of %s meets", path);

@@ -136,14 +136,16 @@ static mote_status read_angle(reader *in, const xmlNode *node, model_source *sou
 static mote_status read_energy(reader *in, const xmlNode *node, model_source *source)
 {
     const model_distribution *energy = &source->energy;
-    double lowest = in->model->group_edges[in->model->group_count];
-    double highest = in->model->group_edges[0];
+    const transport_model *model = in->model;
+    double lowest =
+        model->is_continuous ? model->energy_range[0] : model->group_edges[model->group_count];
+    double highest = model->is_continuous ? model->energy_range[1] : model->group_edges[0];
     MOTE_TRY(read_distribution(in, node, &source->energy));
     for (int i = 0; energy->kind == DISTRIBUTION_DISCRETE && i < energy->count; i++)
         if (energy->p[i] > 0 && (energy->x[i] < lowest || energy->x[i] > highest))
-            return XML_BAD(in, node, NULL,
-                           "has a line at %g eV, outside the library's groups (%g to %g eV)",
-                           energy->x[i], lowest, highest);
+            return XML_BAD(
+                in, node, NULL, "has a line at %g eV, outside the library's %s (%g to %g eV)",
+                energy->x[i], model->is_continuous ? "range" : "groups", lowest, highest);
     return MOTE_OK;
 }
 

@@ -1,6 +1,8 @@
+#include "core/io/openmc/ce.h"
 #include "core/io/openmc/mgxs.h"
 #include "core/io/openmc/xml.h"
 #include "core/transport/names.h"
+#include "core/transport/reactions.h"
 
 #include <string.h>
 #include <strings.h>
@@ -108,6 +110,8 @@ static mote_status read_filter(reader *in, int index, model_filter *filter)
                           xml_text(node, "type"));
     *filter =
         (model_filter){.id = in->filters.ids[index], .kind = (filter_kind)kind, .target = NONE};
+    if (kind == FILTER_ENERGY_FUNCTION)
+        return read_response(in, node, filter);
     MOTE_TRY(
         xml_allow(in, node, kind == FILTER_MESH ? "id type bins translation" : "id type bins"));
     MOTE_TRY(xml_require(in, node, "bins"));
@@ -125,15 +129,19 @@ static mote_status read_scores(reader *in, const xmlNode *node, model_tally *tal
         return XML_BAD(in, node, "scores", "has no scores");
     tally->score_count = list.count;
     MODEL_NEW(in, tally->scores, list.count);
-    unsigned seen = 0;
     for (int i = 0; i < list.count; i++) {
-        int score = name_position(score_names, SCORE_COUNT, list.words[i]);
+        int score = score_named(list.words[i]);
         if (score == NONE)
             return XML_REFUSE(in, node, "scores", "has the score \"%.60s\", which is not supported",
                               list.words[i]);
-        if (seen & 1U << score)
-            return XML_BAD(in, node, "scores", "lists the score \"%s\" twice", score_names[score]);
-        seen |= 1U << score;
+        if (score >= SCORE_COUNT && !in->model->is_continuous)
+            return XML_REFUSE(in, node, "scores",
+                              "has the score \"%.60s\", which is not supported in multigroup",
+                              list.words[i]);
+        for (int j = 0; j < i; j++)
+            if ((int)tally->scores[j] == score)
+                return XML_BAD(in, node, "scores", "lists the score \"%s\" twice",
+                               score_name(tally->scores[j]).text);
         tally->scores[i] = (score_kind)score;
     }
     return MOTE_OK;
@@ -150,6 +158,12 @@ static mote_status read_nuclides(reader *in, const xmlNode *node, model_tally *t
         tally->nuclides[i] = NONE;
         if (list.count == 0 || strcmp(list.words[i], "total") == 0)
             continue;
+        if (model->is_continuous) {
+            ce_entry *nuclide = NULL;
+            MOTE_TRY(ce_find(in, node, CE_NUCLIDE, list.words[i], &nuclide));
+            tally->nuclides[i] = ce_use(in, CE_NUCLIDE, nuclide);
+            continue;
+        }
         mgxs_entry *entry = NULL;
         MOTE_TRY(mgxs_find(in, node, list.words[i], &entry));
         if (entry->tallied_index == NONE) {
@@ -164,9 +178,10 @@ static mote_status read_nuclides(reader *in, const xmlNode *node, model_tally *t
 static mote_status check_score(reader *in, const xmlNode *node, const model_tally *tally,
                                score_kind score, unsigned kinds)
 {
-    const char *name = score_names[score];
-    const unsigned with_current =
-        1U << FILTER_SURFACE | 1U << FILTER_ENERGY | 1U << FILTER_PARTICLE;
+    short_name named = score_name(score);
+    const char *name = named.text;
+    const unsigned with_current = 1U << FILTER_SURFACE | 1U << FILTER_ENERGY |
+                                  1U << FILTER_PARTICLE | 1U << FILTER_ENERGY_FUNCTION;
     bool is_current = score == SCORE_CURRENT;
     if (is_current != ((kinds & 1U << FILTER_SURFACE) != 0) ||
         (is_current && kinds & ~with_current))
@@ -178,7 +193,9 @@ static mote_status check_score(reader *in, const xmlNode *node, const model_tall
     bool has_outgoing =
         score == SCORE_SCATTER || score == SCORE_NU_SCATTER || score == SCORE_NU_FISSION;
     if (kinds & 1U << FILTER_ENERGY_OUT && !has_outgoing)
-        return XML_BAD(in, node, "scores", "scores %s, which has no outgoing energy", name);
+        return XML_BAD(
+            in, node, "scores",
+            "scores %s, which has no outgoing energy; scatter, nu-scatter and nu-fission do", name);
     for (int i = 0; i < tally->nuclide_count; i++)
         if (tally->nuclides[i] != NONE && (score == SCORE_FLUX || is_current))
             return XML_BAD(in, node, "nuclides", "scores %s, which no one nuclide has", name);
@@ -218,19 +235,21 @@ static mote_status read_trigger(reader *in, const xmlNode *node, model_tally *ta
     MOTE_TRY(read_trigger_limit(in, node, &trigger));
     MOTE_TRY(xml_flag(in, node, "ignore_zeros", &trigger.ignores_zeros));
     MOTE_TRY(xml_words(in, node, "scores", &list));
-    unsigned wanted = list.count ? 0 : ~0U;
+    bool *is_watched = NULL;
+    SCRATCH_NEW(in, is_watched, tally->score_count);
     for (int i = 0; i < list.count; i++) {
-        unsigned found = strcmp(list.words[i], "all") == 0 ? ~0U : 0;
+        bool is_all = strcmp(list.words[i], "all") == 0;
+        bool is_found = false;
+        int named = score_named(list.words[i]);
         for (int score = 0; score < tally->score_count; score++)
-            if (strcasecmp(list.words[i], score_names[tally->scores[score]]) == 0)
-                found = 1U << score;
-        if (!found)
+            if (is_all || named == (int)tally->scores[score])
+                is_found = is_watched[score] = true;
+        if (!is_found)
             return XML_BAD(in, node, "scores", "watches \"%.60s\", which tally %d does not score",
                            list.words[i], tally->id);
-        wanted |= found;
     }
     for (trigger.score = 0; trigger.score < tally->score_count; trigger.score++)
-        if (wanted & 1U << trigger.score)
+        if (list.count == 0 || is_watched[trigger.score])
             tally->triggers[tally->trigger_count++] = trigger;
     return MOTE_OK;
 }
@@ -252,6 +271,23 @@ static mote_status read_tally(reader *in, const xmlNode *node, model_tally *tall
     MODEL_NEW(in, tally->triggers, xml_count(node, "trigger") * tally->score_count);
     for (node = xml_child(node, "trigger"); node; node = xml_next(node, "trigger"))
         MOTE_TRY(read_trigger(in, node, tally));
+    return MOTE_OK;
+}
+
+mote_status check_tallied_data(reader *in)
+{
+    const transport_model *model = in->model;
+    const model_tally *tally = model->tallies;
+    for (const xmlNode *node = xml_child(in->tallies_node, "tally"); node;
+         node = xml_next(node, "tally"), tally++)
+        for (int i = 0; i < tally->score_count; i++) {
+            int first = NONE;
+            int lacking = count_nuclides_lacking(model, tally->scores[i], &first);
+            if (lacking > 0 && lacking == model->nuclide_count)
+                return XML_BAD(in, node, "scores",
+                               "scores %s, which %s has for none of the model's nuclides",
+                               score_name(tally->scores[i]).text, in->ce_library->path);
+        }
     return MOTE_OK;
 }
 

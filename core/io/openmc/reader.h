@@ -18,7 +18,7 @@ typedef struct {
     } * sorted;
 } id_map;
 
-enum { MAX_DOCUMENTS = 4 };
+enum { MAX_DOCUMENTS = 5 };
 
 /* How the settings want the library's data taken. */
 typedef struct {
@@ -39,7 +39,8 @@ typedef struct {
     xmlNode *tallies_node; /* may be NULL */
     id_map surfaces, cells, universes, lattices, materials, meshes, filters;
     data_options data;
-    struct mgxs_library *library;
+    struct mgxs_library *library; /* only one of these two */
+    struct ce_library *ce_library;
 } reader;
 
 #define MODEL_NEW(in, pointer, count) ARENA_NEW(&(in)->model->memory, pointer, count, (in)->error)
@@ -62,7 +63,9 @@ mote_status read_geometry(reader *in);
 mote_status read_settings(reader *in, const mote_transport_settings *overrides);
 mote_status read_trigger_limit(reader *in, const xmlNode *node, model_trigger *trigger);
 mote_status read_meshes(reader *in);
+mote_status read_response(reader *in, const xmlNode *node, model_filter *filter);
 mote_status read_tallies(reader *in);
+mote_status check_tallied_data(reader *in);
 mote_status read_media(reader *in);
 mote_status read_distribution(reader *in, const xmlNode *node, model_distribution *distribution);
 mote_status read_source_file(reader *in, const xmlNode *node, const char *name,

@@ -1,5 +1,6 @@
 #include "core/io/openmc/write_results.h"
 #include "core/transport/names.h"
+#include "core/transport/reactions.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -64,7 +65,8 @@ static void put_run(hdf5_file *file, const mote_transport *run)
     hdf5_put_int(file, "@source_present", false);
     hdf5_put_int(file, "@cmfd_on", false);
     hdf5_put_int(file, "@tallies_present", run->own_tally_count > 0);
-    hdf5_put_text(file, "energy_mode", "multi-group");
+    hdf5_put_text(file, "energy_mode",
+                  run->model.is_continuous ? "continuous-energy" : "multi-group");
     hdf5_put_text(file, "run_mode", plan->is_eigenvalue ? "eigenvalue" : "fixed source");
     hdf5_put_int64(file, "seed", (int64_t)plan->seed);
     hdf5_put_int64(file, "n_particles", plan->particles);
@@ -158,6 +160,14 @@ static void put_particle_bins(hdf5_file *file, const model_filter *filter)
     free(names);
 }
 
+static void put_response(hdf5_file *file, const model_filter *filter)
+{
+    const energy_function *given = &filter->given_response;
+    hdf5_put_doubles(file, "energy", (size_t)given->count, given->x);
+    hdf5_put_doubles(file, "y", (size_t)given->count, given->y);
+    hdf5_put_int(file, "y@interpolation", filter->given_interpolation);
+}
+
 static void put_filter(hdf5_file *file, const transport_model *model, const model_filter *filter)
 {
     const double *shift = filter->translation;
@@ -172,10 +182,28 @@ static void put_filter(hdf5_file *file, const transport_model *model, const mode
         hdf5_put_int(file, "bins", model->cells[filter->target].id);
     else if (filter->kind == FILTER_ENERGY || filter->kind == FILTER_ENERGY_OUT)
         hdf5_put_doubles(file, "bins", (size_t)filter->bin_count + 1, filter->edges);
+    else if (filter->kind == FILTER_ENERGY_FUNCTION)
+        put_response(file, filter);
     else if (filter->kind == FILTER_PARTICLE)
         put_particle_bins(file, filter);
     else
         put_member_bins(file, model, filter);
+}
+
+static void put_scores(hdf5_file *file, const model_tally *tally)
+{
+    size_t count = (size_t)tally->score_count;
+    short_name *names = hdf5_scratch(file, count, sizeof *names);
+    const char **texts = hdf5_scratch(file, count, sizeof *texts);
+    for (size_t i = 0; names && texts && i < count; i++) {
+        names[i] = score_name(tally->scores[i]);
+        texts[i] = names[i].text;
+    }
+    hdf5_put_int(file, "n_score_bins", tally->score_count);
+    if (names && texts)
+        hdf5_put_texts(file, "score_bins", count, texts);
+    free(names);
+    free(texts);
 }
 
 static void put_tally_axes(hdf5_file *file, const transport_model *model, const model_tally *tally)
@@ -186,11 +214,7 @@ static void put_tally_axes(hdf5_file *file, const transport_model *model, const 
     hdf5_put_int(file, "n_filters", tally->filter_count);
     if (tally->filter_count)
         hdf5_put_ints(file, "filters", (size_t)tally->filter_count, filters);
-    const char *scores[SCORE_COUNT];
-    for (int i = 0; i < tally->score_count; i++)
-        scores[i] = score_names[tally->scores[i]];
-    hdf5_put_int(file, "n_score_bins", tally->score_count);
-    hdf5_put_texts(file, "score_bins", (size_t)tally->score_count, scores);
+    put_scores(file, tally);
     const char **nuclides = hdf5_scratch(file, (size_t)tally->nuclide_count, sizeof *nuclides);
     if (!nuclides)
         return;

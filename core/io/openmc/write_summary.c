@@ -18,6 +18,21 @@ static void put_material(hdf5_file *file, const model_material *material)
                    material->component_names);
     if (!material->is_macroscopic)
         hdf5_put_doubles(file, "nuclide_densities", count, material->component_densities);
+    if (material->thermal_count)
+        hdf5_put_texts(file, "sab_names", (size_t)material->thermal_count, material->thermal_names);
+}
+
+static void put_nuclides(hdf5_file *file, const transport_model *model)
+{
+    size_t count = (size_t)model->nuclide_count;
+    double *ratios = hdf5_scratch(file, count, sizeof *ratios);
+    for (size_t i = 0; ratios && i < count; i++)
+        ratios[i] = model->nuclides[i].weight_ratio;
+    hdf5_add_group(file, "nuclides");
+    hdf5_put_int(file, "@n_nuclides", model->nuclide_count);
+    hdf5_put_texts(file, "names", count, model->nuclide_names);
+    hdf5_put_doubles(file, "awrs", count, ratios);
+    free(ratios);
 }
 
 static void put_surface(hdf5_file *file, const transport_model *model, const model_surface *surface)
@@ -197,6 +212,8 @@ mote_status write_summary(const char *path, const transport_model *model, mote_e
     hdf5_create(&file, path);
     put_openmc_header(&file, "summary", 6, 1);
     hdf5_put_int(&file, "n_materials", model->material_count);
+    if (model->is_continuous)
+        put_nuclides(&file, model);
     hdf5_add_group(&file, "materials");
     for (int i = 0; i < model->material_count; i++)
         put_material(&file, &model->materials[i]);

@@ -2,6 +2,7 @@
 
 #include "core/base/plain_mode.h"
 #include "core/transport/names.h"
+#include "core/transport/reactions.h"
 
 #define JOULES_PER_EV 1.602176634e-19
 
@@ -61,27 +62,47 @@ mote_status results_describe_tally(results_builder *out, int tally)
     return results_add_attribute(out, name, out->model->tallies[tally].name);
 }
 
+bool lacks_photons(const transport_model *model, const model_tally *tally, score_kind score)
+{
+    return reaction_of_score(score) == MT_HEATING ||
+           tally_filter(model, tally, FILTER_ENERGY_FUNCTION);
+}
+
+static bool is_heat(score_kind score)
+{
+    int mt = reaction_of_score(score);
+    return score == SCORE_KAPPA_FISSION || mt == MT_HEATING || mt == MT_HEATING_LOCAL;
+}
+
 mote_estimate results_estimate(const results_builder *out, const double sums[2], score_kind score)
 {
-    bool is_in_watts = score == SCORE_KAPPA_FISSION && out->run->power_tally != NONE;
+    bool is_in_watts = is_heat(score) && out->run->power_tally != NONE;
     double scale = is_in_watts ? out->scale * JOULES_PER_EV : out->scale;
     mote_estimate estimate = estimate_from_sums(sums[0], sums[1], out->batches);
     return (mote_estimate){estimate.mean * scale, estimate.std_dev * scale};
 }
 
-const char *results_unit(const results_builder *out, score_kind score, bool is_per_volume)
+mote_status results_unit(results_builder *out, const model_tally *tally, score_kind score,
+                         bool is_per_volume, const char **unit)
 {
-    /* By normalisation; then flux, energy or a count; then whole or per volume. */
-    static const char *const units[2][3][2] = {
-        {{"cm/source", "1/cm2/source"},
-         {"eV/source", "eV/cm3/source"},
-         {"1/source", "1/cm3/source"}},
-        {{"cm/s", "1/cm2/s"}, {"W", "W/cm3"}, {"1/s", "1/cm3/s"}}};
-    bool is_rate = !out->model->run.is_eigenvalue || out->run->power_tally != NONE;
-    int quantity = score == SCORE_FLUX ? 0 : score == SCORE_KAPPA_FISSION ? 1 : 2;
-    if (quantity == 1 && !out->model->run.is_eigenvalue)
-        return is_per_volume ? "eV/cm3/s" : "eV/s";
-    return units[is_rate][quantity][is_per_volume];
+    bool has_power = out->run->power_tally != NONE;
+    const char *amount = is_per_volume ? "1/cm3" : "1";
+    const char *per = has_power || !out->model->run.is_eigenvalue ? "/s" : "/source";
+    if (score == SCORE_FLUX)
+        amount = is_per_volume ? "1/cm2" : "cm";
+    if (is_heat(score) || reaction_of_score(score) == MT_DAMAGE)
+        amount = is_per_volume ? "eV/cm3" : "eV";
+    if (is_heat(score) && has_power) {
+        amount = is_per_volume ? "W/cm3" : "W";
+        per = "";
+    }
+    const char *factor = "";
+    if (tally_filter(out->model, tally, FILTER_ENERGY_FUNCTION)) {
+        factor = *amount == '1' ? "response" : "response*";
+        amount += *amount == '1';
+    }
+    RESULTS_FORMAT(out, *unit, "%s%s%s", factor, amount, per);
+    return MOTE_OK;
 }
 
 static mote_status describe_normalization(results_builder *out)

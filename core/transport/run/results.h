@@ -41,7 +41,12 @@ mote_status results_tally_label(results_builder *out, int tally, const char **la
 /* One value from its sum and sum of squares, scaled to the power. */
 mote_estimate results_estimate(const results_builder *out, const double sums[2], score_kind score);
 
-const char *results_unit(const results_builder *out, score_kind score, bool is_per_volume);
+/* An energy function's own unit, which the model does not give, is called "response". */
+mote_status results_unit(results_builder *out, const model_tally *tally, score_kind score,
+                         bool is_per_volume, const char **unit);
+
+/* Heating and dose lack the part that photons would bring. */
+bool lacks_photons(const transport_model *model, const model_tally *tally, score_kind score);
 
 /* The cells of a dataset's grid. A curved mesh's bins are cut into several, to follow the curve. */
 typedef struct {

@@ -1,10 +1,12 @@
 /* Mesh tallies as arrays on a grid: one, with its relative error, for each score, nuclide and bin
  * of the other filters. They are named like tally7_nu_fission_U235_cell3_e2. */
 #include "core/transport/names.h"
+#include "core/transport/reactions.h"
 #include "core/transport/run/results.h"
 
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 bool is_same_grid(const model_filter *first, const model_filter *second)
 {
@@ -38,6 +40,9 @@ static mote_status append_bin(results_builder *out, const model_filter *filter, 
         if (filter->bin_count > 1)
             RESULTS_FORMAT(out, *name, "%s_%s", *name, particle_name(filter->members[bin]));
         return MOTE_OK;
+    case FILTER_ENERGY_FUNCTION:
+        RESULTS_FORMAT(out, *name, "%s_response%d", *name, filter->id);
+        return MOTE_OK;
     case FILTER_DISTRIBCELL:
         RESULTS_FORMAT(out, *name, "%s_instance%d", *name, bin);
         return MOTE_OK;
@@ -65,7 +70,9 @@ static mote_status name_array(results_builder *out, const tally_view *view, size
     index /= tally->score_count;
     int nuclide = tally->nuclides[index % tally->nuclide_count];
     char *start = NULL;
-    RESULTS_FORMAT(out, start, "%s%s%s%s", view->prefix, score_names[score],
+    short_name named = score_name(score);
+    const char *inside = named.text + (named.text[0] == '(');
+    RESULTS_FORMAT(out, start, "%s%.*s%s%s", view->prefix, (int)strcspn(inside, ")"), inside,
                    nuclide == NONE ? "" : "_",
                    nuclide == NONE ? "" : out->model->nuclide_names[nuclide]);
     make_identifier(start);
@@ -78,11 +85,14 @@ static mote_status name_array(results_builder *out, const tally_view *view, size
         MOTE_TRY(append_bin(out, filter, (int)(index % filter->bin_count), name));
         index /= filter->bin_count;
     }
+    if (lacks_photons(out->model, tally, score))
+        RESULTS_FORMAT(out, *name, "%s_neutrons_only", *name);
     return MOTE_OK;
 }
 
 static mote_status add_field(results_builder *out, const grid_cells *cells, const char *name,
-                             score_kind score, const double *sums, size_t bin_stride)
+                             const char *unit, score_kind score, const double *sums,
+                             size_t bin_stride)
 {
     double *values = NULL;
     double *errors = NULL;
@@ -94,7 +104,7 @@ static mote_status add_field(results_builder *out, const grid_cells *cells, cons
         values[cell] = estimate.mean / cells->bin_volumes[bin];
         errors[cell] = estimate.mean == 0 ? 0 : fmin(estimate.std_dev / fabs(estimate.mean), 1);
     }
-    MOTE_TRY(results_add_array(out, name, results_unit(out, score, true), MOTE_FLOAT64, values));
+    MOTE_TRY(results_add_array(out, name, unit, MOTE_FLOAT64, values));
     RESULTS_FORMAT(out, name, "%s_rel_err", name);
     return results_add_array(out, name, "", MOTE_FLOAT64, errors);
 }
@@ -111,8 +121,10 @@ static mote_status add_view(results_builder *out, const grid_cells *cells, const
         const char *name = NULL;
         size_t first = index / stride * stride * bins + index % stride;
         MOTE_TRY(name_array(out, view, index, &name));
-        MOTE_TRY(add_field(out, cells, name, tally->scores[index % tally->score_count],
-                           &view->sums[2 * first], stride));
+        score_kind score = tally->scores[index % tally->score_count];
+        const char *unit = NULL;
+        MOTE_TRY(results_unit(out, tally, score, true, &unit));
+        MOTE_TRY(add_field(out, cells, name, unit, score, &view->sums[2 * first], stride));
     }
     return MOTE_OK;
 }
@@ -160,16 +172,17 @@ mote_status results_fill_grid(results_builder *out, int first_tally)
     grid_cells cells;
     MOTE_TRY(results_shape_grid(out, grid, &cells));
     /* The first tally to have a score keeps its plain name. */
-    unsigned taken = 0;
+    bool is_taken[SCORE_LAST_REACTION + 1] = {false};
     for (int i = first_tally; i < model->tally_count; i++) {
         const model_tally *tally = &model->tallies[i];
         if (!is_same_grid(grid, tally_filter(model, tally, FILTER_MESH)))
             continue;
-        unsigned scores = 0;
-        for (int score = 0; score < tally->score_count; score++)
-            scores |= 1U << tally->scores[score];
-        MOTE_TRY(add_tally(out, &cells, i, (scores & taken) != 0));
-        taken |= scores;
+        bool needs_prefix = false;
+        for (int score = 0; score < tally->score_count; score++) {
+            needs_prefix |= is_taken[tally->scores[score]];
+            is_taken[tally->scores[score]] = true;
+        }
+        MOTE_TRY(add_tally(out, &cells, i, needs_prefix));
     }
     if (!cells.volumes)
         return MOTE_OK;

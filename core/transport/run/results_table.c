@@ -1,5 +1,6 @@
 /* Tallies without a mesh, and the course of the run, as tables. */
 #include "core/transport/names.h"
+#include "core/transport/reactions.h"
 #include "core/transport/run/results.h"
 
 static mote_status add_energy_columns(results_builder *out, const model_filter *filter,
@@ -34,8 +35,9 @@ static mote_status add_filter_columns(results_builder *out, const model_filter *
     RESULTS_NEW(out, ids, rows);
     for (size_t row = 0; row < rows; row++) {
         int bin = (int)(row / stride % filter->bin_count);
-        ids[row] =
-            filter->kind == FILTER_DISTRIBCELL ? bin : filter_member_id(out->model, filter, bin);
+        ids[row] = filter->kind == FILTER_ENERGY_FUNCTION ? filter->id
+                   : filter->kind == FILTER_DISTRIBCELL   ? bin
+                                                        : filter_member_id(out->model, filter, bin);
     }
     return results_add_array(out, filter_names[filter->kind], "", MOTE_INT32, ids);
 }
@@ -54,13 +56,19 @@ static mote_status add_value_columns(results_builder *out, const model_tally *ta
     RESULTS_NEW(out, units, rows);
     RESULTS_NEW(out, means, rows);
     RESULTS_NEW(out, deviations, rows);
+    for (int i = 0; i < tally->score_count; i++) {
+        score_kind score = tally->scores[i];
+        RESULTS_FORMAT(out, scores[i], "%s%s", score_name(score).text,
+                       lacks_photons(out->model, tally, score) ? " (neutrons only)" : "");
+        MOTE_TRY(results_unit(out, tally, score, false, &units[i]));
+    }
     for (size_t row = 0; row < rows; row++) {
         score_kind score = tally->scores[row % tally->score_count];
         int nuclide = tally->nuclides[row / tally->score_count % tally->nuclide_count];
         mote_estimate estimate = results_estimate(out, &sums[2 * row], score);
         nuclides[row] = nuclide == NONE ? "total" : out->model->nuclide_names[nuclide];
-        scores[row] = score_names[score];
-        units[row] = results_unit(out, score, false);
+        scores[row] = scores[row % tally->score_count];
+        units[row] = units[row % tally->score_count];
         means[row] = estimate.mean;
         deviations[row] = estimate.std_dev;
     }

@@ -1,5 +1,6 @@
 /* A run's headline figures, and the reasons to doubt them. */
 #include "core/base/plain_mode.h"
+#include "core/transport/reactions.h"
 #include "core/transport/run/run.h"
 
 #include <math.h>
@@ -64,6 +65,27 @@ static bool doubt_triggers(const mote_transport *run, mote_error *warning)
     return true;
 }
 
+/* Any nuclide may lack a reaction, but all of them take up energy. */
+static bool doubt_missing_data(const mote_transport *run, mote_error *warning)
+{
+    const transport_model *model = &run->model;
+    for (const model_tally *tally = model->tallies; tally < model->tallies + model->tally_count;
+         tally++)
+        for (int i = 0; i < tally->score_count; i++) {
+            int first = NONE;
+            int count = count_nuclides_lacking(model, tally->scores[i], &first);
+            if (count == 0)
+                continue;
+            error_format(warning,
+                         "tally %d is too low: the library has no %s for %d of the model's "
+                         "nuclides, such as %s",
+                         tally->id, score_name(tally->scores[i]).text, count,
+                         model->nuclide_names[first]);
+            return true;
+        }
+    return false;
+}
+
 static bool doubt_device(const mote_transport *run, mote_error *warning)
 {
     error_format(warning, "the arithmetic of %s is not exact, so other devices give other bits",
@@ -80,7 +102,8 @@ static bool doubt_checkpoint(const mote_transport *run, mote_error *warning)
 mote_transport_summary mote_transport_summarize(mote_transport *run)
 {
     static bool (*const doubts[])(const mote_transport *, mote_error *) = {
-        doubt_convergence, doubt_lost_particles, doubt_triggers, doubt_device, doubt_checkpoint};
+        doubt_convergence,  doubt_lost_particles, doubt_triggers,
+        doubt_missing_data, doubt_device,         doubt_checkpoint};
     host_mode host = plain_mode_enter();
     const model_run *plan = &run->model.run;
     active_batches active = run_active_batches(run);
