@@ -318,7 +318,8 @@ TEST_F(reading, errors_name_the_place_and_the_cause)
     }
     parts = Parts();
     parts.run = "<particles>1</particles><batches>1</batches>";
-    EXPECT_THAT(read(), HasSubstr("continuous-energy transport, which is not supported"));
+    EXPECT_THAT(read(),
+                HasSubstr("is in continuous energy, so its library is a cross_sections.xml"));
 }
 
 TEST_F(reading, bad_files_give_one_line_and_print_nothing)
