@@ -59,7 +59,7 @@ mote_status decide_among_cells(graph_compiler *compiler, const candidate *cells,
 
 /* boundaries.c */
 mote_status compile_hull(graph_compiler *compiler);
-mote_status add_markers(graph_compiler *compiler, int cell, region where, int32_t *edge);
+mote_status add_markers(graph_compiler *compiler, int index, region where, int32_t *edge);
 
 /* scales.c: fills in the extent, the axis weights and the finest detail. */
 void measure_scales(graph_compiler *compiler);
