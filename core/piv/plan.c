@@ -9,12 +9,13 @@ enum { MOST_NODES = 1 << 24, GRID_GUARD = GHOST_NODES + 4 };
 
 typedef struct {
     mote_list windows, iterations;
+    double first_overlap;
     int taps;
 } preset;
 
-static const preset presets[] = {[MOTE_PIV_FAST] = {{2, {64, 32}}, {2, {1, 2}}, 4},
-                                 [MOTE_PIV_STANDARD] = {{2, {64, 32}}, {2, {1, 3}}, 6},
-                                 [MOTE_PIV_FINE] = {{3, {64, 32, 16}}, {3, {1, 1, 4}}, 6}};
+static const preset presets[] = {[MOTE_PIV_FAST] = {{2, {64, 32}}, {2, {1, 2}}, 0, 4},
+                                 [MOTE_PIV_STANDARD] = {{2, {64, 32}}, {2, {1, 3}}, 0.5, 6},
+                                 [MOTE_PIV_FINE] = {{3, {64, 32, 16}}, {3, {1, 1, 4}}, 0.5, 6}};
 
 static mote_status check_number(const mote_setting *setting, double value, mote_error *error)
 {
@@ -114,7 +115,9 @@ static mote_status place_windows(int size, int window, double overlap, const cha
 static mote_status place_grid(const mote_piv_settings *settings, int pass, int width, int height,
                               node_grid *grid, mote_error *error)
 {
-    const double overlap = value_for_pass(&settings->overlap, pass, 0.5);
+    const bool is_presets_first = pass == 0 && settings->windows.count == 0;
+    const double usual = is_presets_first ? presets[settings->preset].first_overlap : 0.5;
+    const double overlap = value_for_pass(&settings->overlap, pass, usual);
     int columns = (int)value_for_pass(&settings->columns, pass, 0);
     int rows = (int)value_for_pass(&settings->rows, pass, 0);
     MOTE_TRY(place_windows(width, grid->x.window, overlap, "columns", &columns, &grid->x, error));

@@ -114,11 +114,13 @@ KERNEL_FN void multiply_columns(const correlator *window, GLOBAL const float *ro
     GLOBAL const int32_t *down = slots + window->y.slots;
     const int height = window->y.size;
     FOR_EACH_ITEM (kx, window->x.size / 2 + 1) {
-        complex_line column = column_of(window, across[kx]);
-        complex_line mirror = column_of(window, across[window->x.size - kx]);
         const int distinct = kx == 0 || 2 * kx == window->x.size ? 1 : 2;
         for (int side = 0; side < distinct; side++)
-            transform_to_slots(&window->y, side == 0 ? column : mirror, roots);
+            transform_to_slots(
+                &window->y, column_of(window, across[side == 0 ? kx : window->x.size - kx]), roots);
+        complex_line column = column_of(window, across[kx]);
+        complex_line mirror = column_of(window, across[window->x.size - kx]);
+
         if (kx == 0)
             remove_means(window, column);
         /* Alternating signs move zero shift to the centre. */

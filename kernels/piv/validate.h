@@ -61,7 +61,7 @@ typedef struct {
     vfloat spread;
 } neighbourhood;
 
-KERNEL_FN void survey_neighbours(GLOBAL const float *node, validate_params params, int reach,
+KERNEL_FN void survey_neighbours(GLOBAL const float *node, validate_params params, int ring,
                                  neighbourhood *around)
 {
     vfloat us[8];
@@ -71,7 +71,7 @@ KERNEL_FN void survey_neighbours(GLOBAL const float *node, validate_params param
     for (int i = 0; i < 8; i++) {
         int place = i < 4 ? i : i + 1;
         GLOBAL const float *other =
-            node + reach * ((place / 3 - 1) * params.nodes.pitch + place % 3 - 1);
+            node + ring * ((place / 3 - 1) * params.nodes.pitch + place % 3 - 1);
         vmask present = was_found(other, params);
         around->shifts[i] = select_shift(present, load_shift(other, params.nodes, NODE_FOUND),
                                          (vshift){splat(ABSENT), splat(ABSENT)});
@@ -110,42 +110,44 @@ KERNEL_FN vmask passes_median_test(vshift shift, const neighbourhood *around, vm
            lies_on_ridge(shift, around, 2.0f * limit * noise);
 }
 
-/* Which peaks of each window pass: the highest, then the second. */
-KERNEL_FN void test_peaks(GLOBAL const float *node, validate_params params, const vshift *peaks,
-                          vmask *pass)
+/* One of a window's two peaks, on its way through the tests. */
+typedef struct {
+    vshift shift;
+    vmask passes, is_in_doubt;
+} candidate;
+
+KERNEL_FN void test_candidate(candidate *peak, const neighbourhood *around, vshift predicted,
+                              vmask distinct, float limit, float noise)
 {
-    vmask distinct = load_node(node, params.nodes, NODE_PEAK_RATIO) >= DISTINCT_PEAK_RATIO;
-    vshift predicted = load_shift(node, params.nodes, NODE_PREDICTED);
-    vmask tested[2] = {pass[0], pass[1]};
-    for (int reach = 1; reach <= 2 && any_lane(tested[0] | tested[1]); reach++) {
-        neighbourhood around;
-        survey_neighbours(node, params, reach, &around);
-        float noise = reach == 1 ? params.noise : params.noise + SPREAD_OF_NOISE;
-        UNROLLED
-        for (int peak = 0; peak < 2; peak++) {
-            pass[peak] &= mask_not(tested[peak]) |
-                          passes_median_test(peaks[peak], &around, distinct, params.limit, noise);
-            tested[peak] = pass[peak] & (distance_between(peaks[peak], predicted) > SURPRISE);
-        }
-    }
+    peak->passes &= mask_not(peak->is_in_doubt) |
+                    passes_median_test(peak->shift, around, distinct, limit, noise);
+    peak->is_in_doubt = peak->passes & (distance_between(peak->shift, predicted) > SURPRISE);
 }
 
 KERNEL void validate_vectors(KERNEL_PARAMS(validate_params), GLOBAL float *nodes)
 {
     const plane_layout layout = params.nodes;
+    const int rings = params.limit > 0.0f ? 2 : 0;
     FOR_ITEMS (item, layout.pitch) {
         GLOBAL float *node =
             nodes + index_at(layout, 0, item - GRID_MARGIN, GROUP_INDEX - GHOST_NODES);
-        const vshift peaks[2] = {load_shift(node, layout, NODE_FOUND),
-                                 load_shift(node, layout, NODE_RUNNER_UP)};
+        vshift predicted = load_shift(node, layout, NODE_PREDICTED);
         vmask found = was_found(node, params);
-        vmask pass[2] = {found, found};
-        if (params.limit > 0.0f)
-            test_peaks(node, params, peaks, pass);
-        vshift fallback = select_shift(pass[1], peaks[1], load_shift(node, layout, NODE_PREDICTED));
-        store_shift(node, layout, NODE_FIELD, select_shift(pass[0], peaks[0], fallback));
+        vmask distinct = load_node(node, layout, NODE_PEAK_RATIO) >= DISTINCT_PEAK_RATIO;
+        candidate best = {load_shift(node, layout, NODE_FOUND), found, found};
+        candidate second = {load_shift(node, layout, NODE_RUNNER_UP), found, found};
+        for (int ring = 1; ring <= rings && any_lane(best.is_in_doubt | second.is_in_doubt);
+             ring++) {
+            neighbourhood around;
+            survey_neighbours(node, params, ring, &around);
+            float noise = ring == 1 ? params.noise : params.noise + SPREAD_OF_NOISE;
+            test_candidate(&best, &around, predicted, distinct, params.limit, noise);
+            test_candidate(&second, &around, predicted, distinct, params.limit, noise);
+        }
+        vshift fallback = select_shift(second.passes, second.shift, predicted);
+        store_shift(node, layout, NODE_FIELD, select_shift(best.passes, best.shift, fallback));
         store_node(node, layout, NODE_FIELD + FIELD_ORIGIN,
-                   float_if(pass[0] | pass[1], splat(ORIGIN_MEASURED)));
+                   float_if(best.passes | second.passes, splat(ORIGIN_MEASURED)));
     }
 }
 

@@ -44,7 +44,7 @@ typedef struct mote_piv_settings {
     mote_list windows;            /* width in each pass, px; empty for the preset's passes */
     mote_list window_heights;     /* per pass, px; empty for square windows */
     mote_list iterations;         /* per pass; empty for the preset's, or 1 if windows are given */
-    mote_list overlap;            /* per pass, as a share of the window; empty for a half */
+    mote_list overlap;            /* per pass, as a share of the window; usually a half if empty */
     mote_list columns, rows;      /* vectors per pass; empty or 0 to follow the overlap */
     mote_list search_x, search_y; /* per pass: largest shift sought, px; empty or 0 for any */
     bool direct;                  /* first correlation by sums of products, without wrap-around */
