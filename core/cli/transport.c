@@ -56,6 +56,34 @@ static void note_written(const cli_call *call, mote_transport *run, const char *
         cli_note(call, "Wrote %s to %s", held->name, path);
 }
 
+/* The length of the first output's folder, with its slash. */
+static int output_folder_length(const cli_call *call)
+{
+    const char *slash = call->output_count ? strrchr(call->outputs[0], '/') : NULL;
+    return slash ? (int)(slash + 1 - call->outputs[0]) : 0;
+}
+
+/* Under OpenMC's name, unless an input or an output has that already. The results are safe by now,
+ * so a failure is a warning. */
+static void write_windows(const cli_call *call, mote_transport *run)
+{
+    static const char *const names[] = {"weight_windows.h5", "weight_windows.generated.h5"};
+    mote_error fault = {"an output has the name of the weight windows' file"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        char path[MOTE_TEXT_SIZE + 32];
+        (void)snprintf(path, sizeof path, "%.*s%s", output_folder_length(call),
+                       call->output_count ? call->outputs[0] : "", names[i]);
+        bool is_free = true;
+        for (int j = 0; j < (int)call->output_count; j++)
+            is_free &= !strstr(call->outputs[j], names[i]);
+        if (is_free && mote_transport_write_windows(run, path, &fault) == MOTE_OK) {
+            cli_note(call, "Wrote %s", path);
+            return;
+        }
+    }
+    cli_warn("%s", fault.message);
+}
+
 static mote_status write_outputs(const cli_call *call, mote_transport *run, mote_error *error)
 {
     output_list list;
@@ -66,6 +94,8 @@ static mote_status write_outputs(const cli_call *call, mote_transport *run, mote
             return status;
         note_written(call, run, *path);
     }
+    if (mote_transport_get_progress(run).generates_windows)
+        write_windows(call, run);
     return MOTE_OK;
 }
 
@@ -77,8 +107,13 @@ static void show_progress(const cli_call *call, mote_transport *run)
     /* The time left follows from the work that this process has to do. */
     double resumed = (double)progress.resumed_batches / progress.batches;
     double fraction = progress.is_finished ? 1 : (progress.fraction - resumed) / (1 - resumed);
-    cli_progress(call, fraction, "Batch %d of %d%s", progress.batches_done + !progress.is_finished,
-                 progress.batches, progress.batches_done < progress.inactive ? " (inactive)" : "");
+    if (progress.trials_left > 0 && !progress.is_finished)
+        cli_progress(call, fraction, "Generating weight windows, %d trials left",
+                     progress.trials_left);
+    else
+        cli_progress(call, fraction, "Batch %d of %d%s",
+                     progress.batches_done + !progress.is_finished, progress.batches,
+                     progress.batches_done < progress.inactive ? " (inactive)" : "");
 }
 
 /* Says so if the run's batches could be kept for the next start. */
@@ -192,10 +227,9 @@ static mote_status solve(const cli_call *call, mote_transport *run, bool keeps_c
 /* Unless the user names a place, checkpoints lie beside the first output until the run is done. */
 static void place_checkpoint(const cli_call *call, mote_transport_settings *settings)
 {
-    const char *output = call->output_count ? call->outputs[0] : "";
-    const char *slash = strrchr(output, '/');
-    (void)snprintf(settings->checkpoint, sizeof settings->checkpoint, "%.*s",
-                   slash ? (int)(slash + 1 - output) : 1, slash ? output : ".");
+    int length = output_folder_length(call);
+    (void)snprintf(settings->checkpoint, sizeof settings->checkpoint, "%.*s", length ? length : 1,
+                   length ? call->outputs[0] : ".");
     /* Then the output cannot be written either, and its own check says so. */
     if (access(settings->checkpoint, W_OK | X_OK) != 0)
         settings->checkpoint[0] = '\0';

@@ -26,6 +26,9 @@ static mote_status check_settings(const mote_transport_settings *settings, mote_
     }
     if (settings->tracking < MOTE_TRACKING_AUTO || settings->tracking > MOTE_TRACKING_SURFACE)
         return MOTE_FAIL(error, MOTE_BAD_SETTING, "tracking must be auto, delta or surface");
+    if (settings->weight_windows < MOTE_WINDOWS_MODEL ||
+        settings->weight_windows > MOTE_WINDOWS_OFF)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "weight-windows must be model, generate or off");
     return MOTE_OK;
 }
 
@@ -239,6 +242,26 @@ static mote_status write_output(mote_transport *run, const char *path, mote_erro
     int count = 0;
     MOTE_TRY(mote_transport_results(run, &datasets, &count, error));
     return mote_write_datasets(path, datasets, (size_t)count, error);
+}
+
+static mote_status write_windows(mote_transport *run, const char *path, mote_error *error)
+{
+    const transport_model *model = &run->model;
+    if (!run->generates_windows)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "the run generates no weight windows");
+    MOTE_TRY(
+        mote_output_check(path, MOTE_FORMAT_H5, model->inputs, (size_t)model->input_count, error));
+    while (engine_trials_left(run->engine) > 0)
+        MOTE_TRY(engine_advance(run->engine, error));
+    return write_window_file(path, run, error);
+}
+
+mote_status mote_transport_write_windows(mote_transport *run, const char *path, mote_error *error)
+{
+    host_mode host = plain_mode_enter();
+    mote_status status = write_windows(run, path, error);
+    plain_mode_leave(&host);
+    return status;
 }
 
 mote_status mote_transport_write(mote_transport *run, const char *path, mote_error *error)

@@ -18,6 +18,12 @@ const surface_type surface_types[SURFACE_TYPE_COUNT] = {
     {"z-torus", SURFACE_TORUS, 2, 6, {0, 1, 2, 3, 4, 5}},
 };
 
+const mesh_type mesh_words[MESH_SPHERICAL + 1] = {
+    [MESH_REGULAR] = {"regular", {NULL}},
+    [MESH_RECTILINEAR] = {"rectilinear", {"x_grid", "y_grid", "z_grid"}},
+    [MESH_CYLINDRICAL] = {"cylindrical", {"r_grid", "phi_grid", "z_grid"}},
+    [MESH_SPHERICAL] = {"spherical", {"r_grid", "theta_grid", "phi_grid"}}};
+
 const particle_type particle_types[PARTICLE_TYPE_COUNT] = {
     {"neutron", PDG_NEUTRON}, {"photon", 22}, {"electron", 11}, {"positron", -11}};
 

@@ -23,6 +23,12 @@ typedef struct {
     int pdg_code;
 } particle_type;
 
+typedef struct {
+    const char *name;
+    const char *grids[3]; /* NULL for a regular mesh */
+} mesh_type;
+
+extern const mesh_type mesh_words[MESH_SPHERICAL + 1];
 extern const surface_type surface_types[SURFACE_TYPE_COUNT];
 extern const particle_type particle_types[PARTICLE_TYPE_COUNT];
 extern const char *const score_names[SCORE_COUNT];

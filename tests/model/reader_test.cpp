@@ -290,7 +290,14 @@ TEST_F(reading, errors_name_the_place_and_the_cause)
         {&Parts::settings, "<photon_transport>true</photon_transport>",
          "model.xml:4: <settings> asks for photon transport, which is not supported"},
         {&Parts::settings, "<random_ray/>", "holds <random_ray>"},
-        {&Parts::settings, "<weight_windows/>", "holds <weight_windows>"},
+        {&Parts::settings,
+         "<weight_window_generators><weight_windows_generator "
+         "method='fw_cadis'/></weight_window_generators>",
+         "has method \"fw_cadis\""},
+        {&Parts::settings,
+         "<mesh id='1' dimension='2' lower_left='0' width='1'/><weight_windows mesh='1' "
+         "lower_ww_bounds='1' upper_ww_bounds='2'/>",
+         "model.xml:4: the weight windows have 1 lower and 1 upper bounds for 2 mesh bins"},
         {&Parts::settings, "<cutoff><time_neutron>1</time_neutron></cutoff>", "<time_neutron>"},
         {&Parts::settings, "<source particle='photon'/>", "has particle \"photon\""},
         {&Parts::settings, "<source type='mesh'/>", "has type \"mesh\""},

@@ -21,16 +21,25 @@ typedef enum mote_tracking {
     MOTE_TRACKING_SURFACE
 } mote_tracking;
 
+typedef enum mote_windows {
+    MOTE_WINDOWS_MODEL,
+    MOTE_WINDOWS_GENERATE,
+    MOTE_WINDOWS_OFF
+} mote_windows;
+
 /* Start from mote_transport_default_settings. The setting table describes each field. */
 typedef struct mote_transport_settings {
     int64_t particles, batches; /* 0 keeps the model's */
     int64_t inactive;           /* -1 keeps the model's */
     int64_t seed;               /* 0 keeps the model's */
     char cross_sections[MOTE_TEXT_SIZE];
-    double power;   /* W; 0 leaves results per source neutron */
-    int64_t mesh;   /* id of the mesh that a one-grid file holds; 0 for the first that fits */
-    bool flux_mesh; /* give a model with no mesh tally one for the flux */
-    int tracking;   /* a mote_tracking */
+    double power;       /* W; 0 leaves results per source neutron */
+    int64_t mesh;       /* id of the mesh that a one-grid file holds; 0 for the first that fits */
+    bool flux_mesh;     /* give a model with no mesh tally one for the flux */
+    int tracking;       /* a mote_tracking */
+    int weight_windows; /* a mote_windows */
+    int64_t window_trials;
+    char window_file[MOTE_TEXT_SIZE]; /* empty for the model's windows */
     /* A file, or a folder in which the file is named after the model. Empty for no checkpoints. A
      * run continues from the checkpoint that it finds there, unless `fresh` is set. */
     char checkpoint[MOTE_TEXT_SIZE];
@@ -62,7 +71,9 @@ typedef struct mote_transport_progress {
     int batches_done, inactive;
     int batches;         /* as planned now; triggers may add more */
     int resumed_batches; /* how many of those done came from a checkpoint */
-    double fraction;     /* of the planned work, from 0 to 1 */
+    bool generates_windows;
+    int trials_left; /* batches that generate them, before the next that counts */
+    double fraction; /* of the planned work, from 0 to 1 */
 } mote_transport_progress;
 
 MOTE_API mote_transport_progress mote_transport_get_progress(const mote_transport *run);
@@ -111,6 +122,11 @@ MOTE_API mote_status mote_transport_write(mote_transport *run, const char *path,
 /* The one dataset that a file of that name holds: a grid of the format's kind or a table, of the
  * model's own tallies if any fits. NULL for a `.vtm` or `.h5`, and if none fits. */
 MOTE_API const mote_dataset *mote_transport_output_dataset(mote_transport *run, const char *path);
+
+/* Writes the weight windows that the run has generated, as OpenMC's weight_windows.h5. It first
+ * runs the trial batches that are left. Fails rather than replace an input. */
+MOTE_API mote_status mote_transport_write_windows(mote_transport *run, const char *path,
+                                                  mote_error *error);
 
 /* The checkpoint's file, or NULL if the settings ask for none. */
 MOTE_API const char *mote_transport_checkpoint_path(const mote_transport *run);

@@ -1,5 +1,6 @@
 #include "core/base/exact_math.h"
 #include "core/io/openmc/xml.h"
+#include "core/transport/additions.h"
 
 #include <limits.h>
 
@@ -42,10 +43,7 @@ static mote_status read_regular(reader *in, const xmlNode *node, model_mesh *mes
         double upper = has_width ? lower[axis] + size * given[axis] : given[axis];
         if (upper <= lower[axis])
             return XML_BAD(in, node, NULL, "has no positive width along %c", "xyz"[axis]);
-        MODEL_NEW(in, mesh->edges[axis], (size_t)size + 1);
-        for (int i = 0; i < size; i++)
-            mesh->edges[axis][i] = lower[axis] + i * ((upper - lower[axis]) / size);
-        mesh->edges[axis][size] = upper;
+        MOTE_TRY(divide_evenly(in->model, mesh, axis, lower[axis], upper, in->error));
     }
     return MOTE_OK;
 }

@@ -154,6 +154,7 @@ static mote_status read_everything(reader *in, const char *path,
     if (in->model->is_continuous)
         MOTE_TRY(ce_load(in));
     MOTE_TRY(check_tallied_data(in));
+    MOTE_TRY(read_windows(in, settings));
     return read_sources(in);
 }
 

@@ -11,7 +11,8 @@
     "keff_trigger max_lost_particles rel_max_lost_particles max_particle_events output "           \
     "max_order tabular_legendre temperature_default temperature_method temperature_tolerance "     \
     "cross_sections photon_transport create_delayed_neutrons weight_windows_on "                   \
-    "temperature_multipole ptables resonance_scattering free_gas_threshold "
+    "temperature_multipole ptables resonance_scattering free_gas_threshold "                       \
+    "weight_windows weight_windows_file weight_window_generators "
 
 /* These tune OpenMC's own workings and outputs, or apply to photons only. */
 #define SETTINGS_WITHOUT_EFFECT                                                                    \
@@ -66,7 +67,6 @@ static mote_status read_modes(reader *in, const xmlNode *node, model_run *run)
                           "\"fixed source\"",
                           mode);
     MOTE_TRY(refuse_flag(in, node, "photon_transport", false, "photon transport"));
-    MOTE_TRY(refuse_flag(in, node, "weight_windows_on", false, "weight windows"));
     if (in->model->is_continuous)
         return read_continuous_physics(in, node, run);
     return refuse_flag(in, node, "create_delayed_neutrons", true, "prompt neutrons alone");

@@ -70,6 +70,7 @@ mote_status read_media(reader *in);
 mote_status read_distribution(reader *in, const xmlNode *node, model_distribution *distribution);
 mote_status read_source_file(reader *in, const xmlNode *node, const char *name,
                              model_source *source);
+mote_status read_windows(reader *in, const mote_transport_settings *overrides);
 mote_status read_sources(reader *in);
 
 #endif

@@ -11,7 +11,13 @@ mote_status write_statepoint(const char *path, const mote_transport *run, mote_e
 /* The geometry and the materials. */
 mote_status write_summary(const char *path, const transport_model *model, mote_error *error);
 
-/* The root attributes that both files have. */
+/* The windows that the run has generated. */
+mote_status write_window_file(const char *path, const mote_transport *run, mote_error *error);
+
+/* As a group within `parent`. */
+void put_mesh(hdf5_file *file, const char *parent, const model_mesh *mesh);
+
+/* The root attributes that all these files have. */
 void put_openmc_header(hdf5_file *file, const char *type, int major_version, int minor_version);
 
 #endif

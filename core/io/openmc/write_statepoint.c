@@ -116,23 +116,18 @@ static void put_regular_mesh(hdf5_file *file, const model_mesh *mesh)
     hdf5_put_doubles(file, "width", count, width);
 }
 
-static void put_mesh(hdf5_file *file, const model_mesh *mesh)
+void put_mesh(hdf5_file *file, const char *parent, const model_mesh *mesh)
 {
-    static const char *const words[][4] = {
-        [MESH_REGULAR] = {"regular"},
-        [MESH_RECTILINEAR] = {"rectilinear", "x_grid", "y_grid", "z_grid"},
-        [MESH_CYLINDRICAL] = {"cylindrical", "r_grid", "phi_grid", "z_grid"},
-        [MESH_SPHERICAL] = {"spherical", "r_grid", "theta_grid", "phi_grid"}};
-    hdf5_add_group(file, "tallies/meshes/mesh %d", mesh->id);
+    hdf5_add_group(file, "%s/mesh %d", parent, mesh->id);
     hdf5_put_int(file, "@id", mesh->id);
     hdf5_put_text(file, "name", mesh->name);
-    hdf5_put_text(file, "type", words[mesh->kind][0]);
+    hdf5_put_text(file, "type", mesh_words[mesh->kind].name);
     if (mesh->kind == MESH_REGULAR) {
         put_regular_mesh(file, mesh);
         return;
     }
     for (int axis = 0; axis < 3; axis++)
-        hdf5_put_doubles(file, words[mesh->kind][1 + axis], (size_t)mesh->size[axis] + 1,
+        hdf5_put_doubles(file, mesh_words[mesh->kind].grids[axis], (size_t)mesh->size[axis] + 1,
                          mesh->edges[axis]);
     if (mesh->kind != MESH_RECTILINEAR)
         hdf5_put_doubles(file, "origin", 3, mesh->origin);
@@ -244,7 +239,13 @@ static void put_tally(hdf5_file *file, const mote_transport *run, int index)
 static void put_tallies(hdf5_file *file, const mote_transport *run)
 {
     const transport_model *model = &run->model;
-    int added = run->flux_tally != NONE;
+    /* Those that Mote has added come last. */
+    int meshes = model->mesh_count;
+    int filters = model->filter_count;
+    while (meshes > 0 && model->meshes[meshes - 1].id == NONE)
+        meshes--;
+    while (filters > 0 && model->filters[filters - 1].id == NONE)
+        filters--;
     int *ids = hdf5_scratch(file, (size_t)run->own_tally_count, sizeof *ids);
     for (int i = 0; ids && i < run->own_tally_count; i++)
         ids[i] = model->tallies[i].id;
@@ -254,12 +255,12 @@ static void put_tallies(hdf5_file *file, const mote_transport *run)
         hdf5_put_ints(file, "@ids", (size_t)run->own_tally_count, ids);
     free(ids);
     hdf5_add_group(file, "tallies/meshes");
-    hdf5_put_int(file, "@n_meshes", model->mesh_count - added);
-    for (int i = 0; i < model->mesh_count - added; i++)
-        put_mesh(file, &model->meshes[i]);
+    hdf5_put_int(file, "@n_meshes", meshes);
+    for (int i = 0; i < meshes; i++)
+        put_mesh(file, "tallies/meshes", &model->meshes[i]);
     hdf5_add_group(file, "tallies/filters");
-    hdf5_put_int(file, "@n_filters", model->filter_count - added);
-    for (int i = 0; i < model->filter_count - added; i++)
+    hdf5_put_int(file, "@n_filters", filters);
+    for (int i = 0; i < filters; i++)
         put_filter(file, model, &model->filters[i]);
     for (int i = 0; i < run->own_tally_count; i++)
         put_tally(file, run, i);

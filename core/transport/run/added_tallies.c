@@ -1,34 +1,11 @@
-/* Tallies that the run adds to the model's own: a flux mesh to look at, and the fission power. */
+/* Tallies that the run adds to the model's own: a flux mesh to look at, the fission power, and the
+ * flux from which weight windows are generated. */
+#include "core/base/digest.h"
+#include "core/transport/additions.h"
 #include "core/transport/bounds.h"
 #include "core/transport/run/run.h"
 
 #include <math.h>
-#include <string.h>
-
-/* Makes room for one more element, at the end. */
-#define GROW(model, array, count, error)                                                           \
-    do {                                                                                           \
-        const void *earlier_ = (array);                                                            \
-        ARENA_NEW(&(model)->memory, array, (count) + 1, error);                                    \
-        if (count)                                                                                 \
-            memcpy((array), earlier_, (size_t)(count) * sizeof *(array));                          \
-        (count)++;                                                                                 \
-    } while (0)
-
-static mote_status add_tally(transport_model *model, const char *name, score_kind score, int *index,
-                             mote_error *error)
-{
-    *index = model->tally_count;
-    GROW(model, model->tallies, model->tally_count, error);
-    model_tally *tally = &model->tallies[*index];
-    *tally = (model_tally){.name = name, .nuclide_count = 1, .score_count = 1};
-    ARENA_NEW(&model->memory, tally->filters, 1, error);
-    ARENA_NEW(&model->memory, tally->nuclides, 1, error);
-    ARENA_NEW(&model->memory, tally->scores, 1, error);
-    tally->nuclides[0] = NONE;
-    tally->scores[0] = score;
-    return MOTE_OK;
-}
 
 /* ---- The flux mesh ---- */
 
@@ -69,44 +46,35 @@ static int divide(model_mesh *mesh, const double widths[3], int along_longest)
     return mesh->size[0] * mesh->size[1] * mesh->size[2];
 }
 
-/* With no more cells than a generation has neutrons, each is well scored and costs little. */
-static mote_status fit_mesh(transport_model *model, model_mesh *mesh, mote_error *error)
+/* A mesh over the geometry, with no more than `most` cells if that leaves it fine enough. */
+static mote_status fit_mesh(transport_model *model, int64_t most, int *index, mote_error *error)
 {
     enum { COARSEST = 10, FINEST = 128, MOST_CELLS = 64 * 64 * 64 };
     double lower[3];
     double upper[3];
     MOTE_TRY(model_bounds(model, lower, upper, error));
-    *mesh = (model_mesh){.name = "", .dimensions = close_bounds(lower, upper), .size = {1, 1, 1}};
+    MOTE_TRY(add_mesh(model, index, error));
+    model_mesh *mesh = &model->meshes[*index];
+    mesh->dimensions = close_bounds(lower, upper);
     const double widths[3] = {upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2]};
-    int64_t most = model->run.particles < MOST_CELLS ? model->run.particles : MOST_CELLS;
+    most = most < MOST_CELLS ? most : MOST_CELLS;
     int along_longest = FINEST;
     while (divide(mesh, widths, along_longest) > most && along_longest > COARSEST)
         along_longest--;
-    for (int axis = 0; axis < mesh->dimensions; axis++) {
-        int size = mesh->size[axis];
-        ARENA_NEW(&model->memory, mesh->edges[axis], size + 1, error);
-        for (int i = 0; i < size; i++)
-            mesh->edges[axis][i] = lower[axis] + i * (widths[axis] / size);
-        mesh->edges[axis][size] = upper[axis];
-    }
+    for (int axis = 0; axis < mesh->dimensions; axis++)
+        MOTE_TRY(divide_evenly(model, mesh, axis, lower[axis], upper[axis], error));
     return MOTE_OK;
 }
 
+/* With no more cells than a generation has neutrons, each is well scored and costs little. */
 static mote_status add_flux_mesh(mote_transport *run, mote_error *error)
 {
     transport_model *model = &run->model;
-    GROW(model, model->meshes, model->mesh_count, error);
-    model_mesh *mesh = &model->meshes[model->mesh_count - 1];
-    MOTE_TRY(fit_mesh(model, mesh, error));
-    GROW(model, model->filters, model->filter_count, error);
-    model->filters[model->filter_count - 1] =
-        (model_filter){.kind = FILTER_MESH,
-                       .bin_count = mesh->size[0] * mesh->size[1] * mesh->size[2],
-                       .target = model->mesh_count - 1};
-    MOTE_TRY(add_tally(model, "flux mesh", SCORE_FLUX, &run->flux_tally, error));
-    model->tallies[run->flux_tally].filter_count = 1;
-    model->tallies[run->flux_tally].filters[0] = model->filter_count - 1;
-    return MOTE_OK;
+    int mesh = NONE;
+    int filter = NONE;
+    MOTE_TRY(fit_mesh(model, model->run.particles, &mesh, error));
+    MOTE_TRY(add_mesh_filter(model, mesh, &filter, error));
+    return add_tally(model, "flux mesh", SCORE_FLUX, filter, NONE, &run->flux_tally, error);
 }
 
 /* ---- Power ---- */
@@ -135,7 +103,42 @@ static mote_status add_power_tally(mote_transport *run, mote_error *error)
                              "%s: scaling to a power needs the energy of fission, but the library "
                              "has no kappa-fission for material %d",
                              model->path, model->materials[medium->material].id);
-    return add_tally(model, "power", SCORE_KAPPA_FISSION, &run->power_tally, error);
+    return add_tally(model, "power", SCORE_KAPPA_FISSION, NONE, NONE, &run->power_tally, error);
+}
+
+/* ---- Weight windows ---- */
+
+/* In continuous energy, thermal, slowing and fast neutrons fade at different rates. */
+static mote_status fit_windows(transport_model *model, mote_error *error)
+{
+    enum { NEUTRONS_PER_CELL = 8, EDGE_COUNT = 4 };
+    static const double bands[EDGE_COUNT] = {0, 1, 1e6, HIGHEST_WINDOW_ENERGY};
+    int mesh = NONE;
+    double *edges = NULL;
+    model_windows *windows = NULL;
+    MOTE_TRY(fit_mesh(model, model->run.particles / NEUTRONS_PER_CELL, &mesh, error));
+    ARENA_NEW(&model->memory, edges, EDGE_COUNT, error);
+    for (int i = 0; i < EDGE_COUNT; i++)
+        edges[i] = bands[i];
+    return add_windows(model, mesh, model->is_continuous ? EDGE_COUNT : 0, edges, &windows, error);
+}
+
+static mote_status add_generators(mote_transport *run, mote_error *error)
+{
+    transport_model *model = &run->model;
+    if (run->settings.weight_windows == MOTE_WINDOWS_GENERATE && model->window_count == 0)
+        MOTE_TRY(fit_windows(model, error));
+    for (int i = 0; i < model->window_count; i++) {
+        model_windows *windows = &model->windows[i];
+        if (windows->lower)
+            continue;
+        run->generates_windows = true;
+        windows->trials = (int)run->settings.window_trials;
+        digest_bytes(&model->digest, &windows->trials, sizeof windows->trials);
+        MOTE_TRY(add_tally(model, "weight windows", SCORE_FLUX, windows->mesh_filter,
+                           windows->energy_filter, &windows->flux_tally, error));
+    }
+    return MOTE_OK;
 }
 
 mote_status run_add_tallies(mote_transport *run, mote_error *error)
@@ -148,5 +151,8 @@ mote_status run_add_tallies(mote_transport *run, mote_error *error)
         has_mesh |= tally_filter(model, &model->tallies[i], FILTER_MESH) != NULL;
     if (!has_mesh && run->settings.flux_mesh)
         MOTE_TRY(add_flux_mesh(run, error));
-    return run->settings.power > 0 ? add_power_tally(run, error) : MOTE_OK;
+    run->shown_tally_count = model->tally_count;
+    if (run->settings.power > 0)
+        MOTE_TRY(add_power_tally(run, error));
+    return add_generators(run, error);
 }

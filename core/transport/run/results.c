@@ -170,7 +170,7 @@ static mote_status build_results(mote_transport *run, mote_error *error)
     run->dataset_count = 0;
     RESULTS_NEW(&out, run->datasets, model->tally_count + 1);
     RESULTS_NEW(&out, run->dataset_meshes, model->tally_count + 1);
-    for (int i = 0; i < model->tally_count; i++)
+    for (int i = 0; i < run->shown_tally_count; i++)
         if (mesh_filter_of(model, i))
             MOTE_TRY(add_grid(run, &out, i));
     for (int i = 0; i < run->own_tally_count; i++) {

@@ -173,7 +173,7 @@ mote_status results_fill_grid(results_builder *out, int first_tally)
     MOTE_TRY(results_shape_grid(out, grid, &cells));
     /* The first tally to have a score keeps its plain name. */
     bool is_taken[SCORE_LAST_REACTION + 1] = {false};
-    for (int i = first_tally; i < model->tally_count; i++) {
+    for (int i = first_tally; i < out->run->shown_tally_count; i++) {
         const model_tally *tally = &model->tallies[i];
         if (!is_same_grid(grid, tally_filter(model, tally, FILTER_MESH)))
             continue;

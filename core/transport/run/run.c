@@ -44,7 +44,7 @@ static mote_status prepare_energy_sums(mote_transport *run, mote_error *error)
 {
     transport_model *model = &run->model;
     ARENA_NEW(&model->memory, run->energy_sums, model->tally_count, error);
-    for (int i = 0; i < model->tally_count; i++) {
+    for (int i = 0; i < run->shown_tally_count; i++) {
         const model_tally *tally = &model->tallies[i];
         const model_filter *energy = tally_filter(model, tally, FILTER_ENERGY);
         if (!energy || energy->bin_count == 1 || !tally_filter(model, tally, FILTER_MESH))
@@ -219,5 +219,7 @@ mote_transport_progress mote_transport_get_progress(const mote_transport *run)
                                      .inactive = run->model.run.inactive,
                                      .batches = run->planned_batches,
                                      .resumed_batches = run->resumed_batches,
+                                     .generates_windows = run->generates_windows,
+                                     .trials_left = engine_trials_left(run->engine),
                                      .fraction = (done + part) / run->planned_batches};
 }

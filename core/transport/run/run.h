@@ -18,13 +18,13 @@ struct mote_transport {
     transport_engine *engine;
     run_record *record;
 
-    /* The model's own tallies come first; the run may add these two. */
-    int own_tally_count;
+    /* The model's own tallies come first; then the flux mesh, the last to be shown. */
+    int own_tally_count, shown_tally_count;
     int flux_tally, power_tally; /* or NONE */
     energy_sum *energy_sums;     /* one for each tally */
 
     int planned_batches, resumed_batches;
-    bool is_finished;
+    bool is_finished, generates_windows;
     double setup_seconds, inactive_seconds, active_seconds;
 
     const char *checkpoint_path; /* NULL for none */
@@ -62,7 +62,7 @@ mote_estimate run_k(const mote_transport *run);
  * `worst_tally` is NONE when that is the trigger on k. */
 double run_trigger_ratio(const mote_transport *run, int *worst_tally);
 
-/* Adds the flux mesh and the power tally that the settings call for. */
+/* Adds the tallies and the windows that the settings call for. */
 mote_status run_add_tallies(mote_transport *run, mote_error *error);
 
 /* The tally's filter of that kind, or NULL. */

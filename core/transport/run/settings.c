@@ -3,10 +3,12 @@
 
 mote_transport_settings mote_transport_default_settings(void)
 {
-    return (mote_transport_settings){.inactive = -1, .flux_mesh = true, .checkpoint_interval = 60};
+    return (mote_transport_settings){
+        .inactive = -1, .flux_mesh = true, .window_trials = 8, .checkpoint_interval = 60};
 }
 
 static const char *const trackings[] = {"auto", "delta", "surface", NULL};
+static const char *const windows[] = {"model", "generate", "off", NULL};
 
 #define FIELD(type, field) MOTE_SETTING_##type, offsetof(mote_transport_settings, field)
 
@@ -30,6 +32,12 @@ static const mote_setting table[] = {
      "Tally the flux on a mesh over the geometry if the model has no mesh tally; on by default"},
     {"tracking", FIELD(CHOICE, tracking), 0, 0, trackings, NULL,
      "How flights are followed; auto, the default, chooses from the model"},
+    {"weight-windows", FIELD(CHOICE, weight_windows), 0, 0, windows, NULL,
+     "Use the model's weight windows (the default), generate them in trial batches, or use none"},
+    {"window-trials", FIELD(INTEGER, window_trials), 1, 1000, NULL, NULL,
+     "Trial batches that generate weight windows, each reaching deeper; 8 by default"},
+    {"window-file", FIELD(PATH, window_file), 0, 0, NULL, NULL,
+     "A weight_windows.h5 to use instead of the model's windows"},
     {"checkpoint", FIELD(PATH, checkpoint), 0, 0, NULL, NULL,
      "File or folder in which to keep the run's state, and from which to continue"},
     {"checkpoint-interval", FIELD(REAL, checkpoint_interval), 0, 1e9, NULL, "s",
