@@ -162,7 +162,10 @@ static mote_status read_state(transfer *way, mote_transport *run)
     MOTE_TRY(move_record(way, run));
     MOTE_TRY(hdf5_read(&way->file, "@checksum", H5T_NATIVE_UINT64, 1, &checksum, way->error));
     bool is_whole = checksum == way->checksum;
-    int64_t states = (int64_t)run->model.medium_count * run->model.group_count;
+    /* In continuous energy, every state that is not negative has a spectrum. */
+    int64_t states = run->model.is_continuous
+                         ? INT64_MAX
+                         : (int64_t)run->model.medium_count * run->model.group_count;
     for (int64_t i = 0; i < run->record->site_count; i++)
         is_whole &= run->record->sites[i].state >= 0 && run->record->sites[i].state < states;
     return is_whole ? MOTE_OK : damaged(way);

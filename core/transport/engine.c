@@ -33,11 +33,25 @@ static float tally_scale(const transport_engine *engine)
     return (float)ldexp(1.0, 48 - history_bits - 12 * engine->batch.retries);
 }
 
+/* The mean over the active generations so far and the one before them. */
+static float recent_k(const transport_engine *engine)
+{
+    const model_run *run = &engine->model->run;
+    int count = engine->record.generation_count;
+    int first = run->inactive > 0 ? run->inactive * run->generations_per_batch - 1 : 0;
+    double sum = 0.0;
+    for (int i = first; i < count; i++)
+        sum += engine->record.generations[i].globals[GLOBAL_K_COLLISION];
+    return count > first ? (float)(sum / (count - first)) : 1.0f;
+}
+
 static mote_status begin_batch(transport_engine *engine, mote_error *error)
 {
     tally_params *tallies = &engine->params.tallies;
     engine->batch = (batch_state){.has_begun = true, .retries = engine->batch.retries};
     tallies->scale = tally_scale(engine);
+    if (engine->model->is_continuous && engine->model->run.is_eigenvalue)
+        tallies->k = recent_k(engine);
     for (int event = 0; event < EVENT_COUNT; event++)
         tallies->scorer_counts[event] = is_active(engine) ? engine->active_scorers[event] : 0;
     if (engine->are_sums_clear || !is_active(engine))

@@ -7,7 +7,7 @@
 #include "core/transport/compile/compile.h"
 #include "core/transport/compile/graph.h"
 
-enum { TRANSPORT_KERNELS(KERNEL_ENUMERATOR) };
+enum { MULTIGROUP_KERNELS(KERNEL_ENUMERATOR) };
 
 /* How many points one launch locates. */
 enum { LOCATED_POINTS = 4096 };

@@ -1,11 +1,12 @@
 /* Compiles a model, chooses how to track it, and allocates all that a run will need. */
+#include "core/transport/continuous/continuous.h"
 #include "core/transport/engine_state.h"
 
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
 
-extern const kernel_program transport_program;
+extern const kernel_program transport_program, continuous_program;
 
 enum {
     MAX_WAVE = 1 << 20,
@@ -76,6 +77,7 @@ static mote_status check_endings(const transport_engine *engine, const compiled_
     bool can_end = geometry->leaks;
     for (int zone = 0; zone < engine->zones.count && !can_end; zone++) {
         int medium = engine->zones.media[zone];
+        can_end |= medium != NONE && model->media[medium].nuclide_count > 0;
         for (int group = 0; group < model->group_count && medium != NONE; group++)
             can_end |= model->media[medium].xs.of_score[SCORE_ABSORPTION][group] > 0.0;
     }
@@ -90,6 +92,8 @@ static mote_status check_endings(const transport_engine *engine, const compiled_
 static const char *why_not_delta(const transport_model *model, const compiled_geometry *geometry,
                                  const double *majorants, bool by_default)
 {
+    if (model->is_continuous)
+        return "it is for multigroup data only";
     if (geometry->has_markers)
         return "it would fly past a boundary or tallied surface that does not enclose the model";
     if (geometry->finest_detail < FINEST_FOR_DELTA)
@@ -235,7 +239,8 @@ static mote_status compile_and_load(transport_engine *engine, tracking_method tr
     double *majorants = NULL;
     ARENA_NEW(job->scratch, majorants, model->group_count, error);
     MOTE_TRY(upload_tables(engine, job->table, error));
-    MOTE_TRY(compile_physics(job, &engine->params, majorants));
+    MOTE_TRY(model->is_continuous ? compile_continuous_physics(job, &engine->params)
+                                  : compile_physics(job, &engine->params, majorants));
     MOTE_TRY(survey_model(engine, majorants, &survey, error));
     MOTE_TRY(choose_tracking(engine, tracking, &geometry, majorants, &survey, error));
     MOTE_TRY(
@@ -253,19 +258,21 @@ static mote_status compile_and_load(transport_engine *engine, tracking_method tr
 mote_status set_up_engine(transport_engine *engine, tracking_method tracking,
                           const mote_device_settings *device_settings, mote_error *error)
 {
-    if (engine->model->is_continuous)
-        return MOTE_FAIL(error, MOTE_UNSUPPORTED, "%s: continuous energy is not supported",
-                         engine->model->path);
     MOTE_TRY(check_size(engine->model, error));
     MOTE_TRY(map_zones(engine->model, &engine->memory, &engine->zones, error));
     MOTE_TRY(check_fission(engine, error));
     MOTE_TRY(device_open(device_settings, &engine->target, error));
-    MOTE_TRY(device_load(engine->target, &transport_program, &engine->program, error));
+    MOTE_TRY(device_load(engine->target,
+                         engine->model->is_continuous ? &continuous_program : &transport_program,
+                         &engine->program, error));
     MOTE_TRY(allocate_waves(engine, error));
 
     arena scratch = {0};
     word_table table = {0};
-    compilation job = {engine->model, &engine->zones, &table, &scratch, error};
+    continuous_tables continuous = {0};
+    compilation job = {engine->model, &engine->zones,
+                       &table,        &scratch,
+                       error,         engine->model->is_continuous ? &continuous : NULL};
     mote_status status = compile_and_load(engine, tracking, &job);
     words_free(&table);
     arena_free(&scratch);

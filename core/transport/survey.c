@@ -95,7 +95,8 @@ static mote_status run_survey(transport_engine *engine, const double *majorants,
     MOTE_TRY(survey_box(engine, &bounds, error));
     spread_points(&bounds, positions);
     MOTE_TRY(locate_zones(engine, positions, SURVEY_POINTS, zones, error));
-    survey->majorant_excess = majorant_excess(engine, zones, majorants);
+    survey->majorant_excess =
+        engine->model->is_continuous ? INFINITY : majorant_excess(engine, zones, majorants);
     survey->fissionable = empty_box();
     int found = 0;
     for (size_t i = 0; i < SURVEY_POINTS; i++) {

@@ -1,21 +1,41 @@
-/* A multigroup collision: fission, absorption and scattering. */
+/* Multigroup physics: fission, absorption and scattering. */
 #ifndef MOTE_KERNELS_TRANSPORT_COLLISION_H
 #define MOTE_KERNELS_TRANSPORT_COLLISION_H
 
-#include "kernels/transport/history.h"
 #include "kernels/transport/sampling.h"
+#include "kernels/transport/weights.h"
 
-typedef struct {
+struct zone_contents {
     vint zone;
     vfloat total, mean_free_path, absorption, nu_fission;
-} zone_contents;
+};
 
 /* Looks up the zone's medium in the particle's group. */
-KERNEL_FN zone_contents enter_zone(const wave *run, particles *pack, vint zone)
+KERNEL_FN void enter_zone(const wave *run, particles *pack, vint zone, const random_words *words,
+                          zone_contents *found)
 {
+    (void)words;
     pack->state = gather_word(run->tables + run->params->geometry.zone_media, zone) + pack->group;
     vrow row = gather_row(run->tables + run->params->physics.rates, pack->state * 4);
-    return (zone_contents){zone, row.x, row.y, row.z, row.w};
+    *found = (zone_contents){zone, row.x, row.y, row.z, row.w};
+}
+
+KERNEL_FN score_keys keys_in(const particles *pack, zone_contents *found, vfloat rounding)
+{
+    return (score_keys){found->zone, pack->state, pack->group, splat_int(0), rounding, 0};
+}
+
+KERNEL_FN vint filter_group(const wave *run, const particles *pack)
+{
+    (void)run;
+    return pack->group;
+}
+
+KERNEL_FN vfloat column_value(const scoreboard *board, GLOBAL const column_record *column,
+                              const score_keys *keys)
+{
+    vint key = column->is_by_outgoing ? keys->state * board->groups + keys->outgoing : keys->state;
+    return gather_float(board->tables + column->values, key);
 }
 
 KERNEL_FN vint sample_group(GLOBAL const float *tables, const physics_params *physics, int aliases,
@@ -25,20 +45,16 @@ KERNEL_FN vint sample_group(GLOBAL const float *tables, const physics_params *ph
                         splat_int(physics->alias_mask), word);
 }
 
-/* Keeps one of a history's fissions, each with a chance in proportion to its neutrons. */
-KERNEL_FN void offer_site(wave *run, particles *pack, vfloat neutrons, vuint word)
+KERNEL_FN vint source_group(GLOBAL const float *tables, vrow emitted, vuint choice, vuint word)
 {
-    pack->production += neutrons;
-    FOR_SET_LANES (lane, uniform(word) * pack->production < neutrons)
-        record_site(&run->outcomes[LANE(pack->history, lane)].site, pack, lane);
+    (void)word;
+    return sample_alias(tables, bits_of(emitted.z), bits_of(emitted.w), choice);
 }
 
-KERNEL_FN void play_roulette(const physics_params *physics, particles *pack, vuint word, vmask mask)
+KERNEL_FN vint fission_group(GLOBAL const float *tables, const transport_params *params, vint state,
+                             const random_words *words)
 {
-    vmask is_light = mask & (pack->weight < physics->weight_cutoff);
-    vmask survives = uniform(word) * physics->weight_survive < pack->weight;
-    pack->weight = select_float(is_light, splat(physics->weight_survive), pack->weight);
-    end_histories(pack, is_light & mask_not(survives), FATE_ENDED);
+    return sample_group(tables, &params->physics, params->physics.spectra, state, words->a);
 }
 
 KERNEL_FN void scatter(const wave *run, particles *pack, vint outgoing, const random_words *words,
@@ -62,13 +78,6 @@ KERNEL_FN void scatter(const wave *run, particles *pack, vint outgoing, const ra
         vfloat multiplicity = gather_float(run->tables + physics->multiplicity, transfer);
         pack->weight = select_float(mask, pack->weight * multiplicity, pack->weight);
     }
-}
-
-KERNEL_FN void score_if_asked(wave *run, int event, const score_keys *keys, const particles *pack,
-                              vfloat weight, vmask mask, bool is_precise)
-{
-    if (is_scored(&run->board, event))
-        score_rare_point(&run->board, event, *keys, pack->at, weight, mask, is_precise);
 }
 
 KERNEL_FN void collide(wave *run, particles *pack, const zone_contents *rates, score_keys keys,

@@ -14,17 +14,25 @@ KERNEL_FN vint sample_alias(GLOBAL const float *tables, vint table, vint mask, v
     return select_int(word < (vuint)(entry & ~mask), index, entry & mask);
 }
 
-/* Picks a segment, then inverts its linear density. */
-KERNEL_FN vfloat sample_distribution(GLOBAL const float *tables, vint distribution, vuint choice,
-                                     vuint word)
+KERNEL_FN vrow sample_segment(GLOBAL const float *tables, vint distribution, vuint choice)
 {
     vrow head = gather_row(tables, distribution);
     vint index = sample_alias(tables, bits_of(head.x), bits_of(head.y), choice);
-    vrow segment = gather_row(tables, bits_of(head.z) + index * 4);
-    vfloat xi = uniform(word);
-    vfloat first = segment.z;
+    return gather_row(tables, bits_of(head.z) + index * 4);
+}
+
+/* Inverts a linear density that starts at `first` times its mean. */
+KERNEL_FN vfloat fraction_of_segment(vfloat first, vfloat xi)
+{
     vfloat here = sqrt_float(max_float(first * first + 4.0f * (1.0f - first) * xi, splat(0.0f)));
-    return segment.x + segment.y * ((xi + xi) / nonzero(first + here));
+    return (xi + xi) / nonzero(first + here);
+}
+
+KERNEL_FN vfloat sample_distribution(GLOBAL const float *tables, vint distribution, vuint choice,
+                                     vuint word)
+{
+    vrow segment = sample_segment(tables, distribution, choice);
+    return segment.x + segment.y * fraction_of_segment(segment.z, uniform(word));
 }
 
 KERNEL_FN vec3 polar_direction(vfloat mu, vfloat turns)

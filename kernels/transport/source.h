@@ -3,7 +3,7 @@
 #define MOTE_KERNELS_TRANSPORT_SOURCE_H
 
 #include "kernels/transport/boundary.h"
-#include "kernels/transport/collision.h"
+#include "kernels/transport/history.h"
 
 typedef struct {
     place at;
@@ -46,8 +46,7 @@ KERNEL_FN birth fission_birth(GLOBAL const float *tables, const transport_params
     vrow high = gather_row(sites->position, index);
     vrow low = gather_row(sites->position_low, index);
     random_words words = draw(&params->stream, DRAW_FISSION, history, splat_int(0));
-    vint group =
-        sample_group(tables, &params->physics, params->physics.spectra, bits_of(high.w), words.a);
+    vint group = fission_group(tables, params, bits_of(high.w), &words);
     return (birth){make_place(xyz(high), xyz(low)), isotropic_direction(words.b, words.c), low.w,
                    group};
 }
@@ -103,10 +102,10 @@ KERNEL_FN birth propose_birth(GLOBAL const float *tables, const random_stream *s
     random_words choices = draw(stream, DRAW_SOURCE, history, splat_int(3 * attempt + 1));
     random_words values = draw(stream, DRAW_SOURCE, history, splat_int(3 * attempt + 2));
     random_words angles = draw(stream, DRAW_SOURCE, history, splat_int(3 * attempt + 3));
-    vrow emission = source_row(tables, source, ROW_EMISSION);
+    vrow emitted = source_row(tables, source, ROW_EMISSION);
     birth born = {sample_position(tables, source, choices, values),
                   sample_direction(tables, source, angles), splat(1.0f),
-                  sample_alias(tables, bits_of(emission.z), bits_of(emission.w), choices.d)};
+                  source_group(tables, emitted, choices.d, values.d)};
     vrow list = source_row(tables, source, ROW_SITES);
     vmask is_listed = bits_of(list.y) > 0;
     if (any_lane(is_listed))

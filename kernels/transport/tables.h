@@ -99,7 +99,8 @@ typedef struct {
     float origin_low[3];
     int32_t allowed_zones;
     int32_t coordinates[3], kills_rejected;
-    int32_t mu, phi, groups, group_mask;
+    int32_t mu, phi;
+    int32_t groups, group_mask; /* an alias table, or the distribution of a continuous energy */
     float axes[3][4];
     int32_t sites, site_count, unused[2];
 } source_record;
@@ -119,6 +120,16 @@ typedef struct {
     int32_t has_survival_biasing;
     float weight_cutoff, weight_survive;
 } physics_params;
+
+/* Continuous energy, whose records are in kernels/continuous/tables.h. Of physics_params it uses
+ * survival biasing, and `spectra` for the law of each fission code. */
+typedef struct {
+    int32_t media;
+    int32_t groups; /* a curve of keys for the tables of energy filters */
+    int32_t has_responses;
+    int32_t has_random_data; /* probability tables or interpolated temperatures */
+    float energy_cutoff, highest_energy;
+} continuous_params;
 
 /* ---- Tallies ---- */
 
@@ -165,6 +176,7 @@ typedef struct {
     int32_t copies, copy_size, is_shared;
     float scale;       /* counts per unit of score */
     int32_t fine_sums; /* where the second tier of sums begins, if there is one */
+    float k;           /* weights the heating that does not come from fission */
 } tally_params;
 
 /* Windows spread weights over many decades. Amounts below the threshold then go to a second tier
@@ -191,7 +203,16 @@ enum { MAX_COPIES = 1024 };
 /* ---- A wave of histories ---- */
 
 /* Where a random number is used. Each has counters of its own. */
-enum { DRAW_STEP, DRAW_DETAIL, DRAW_SOURCE, DRAW_FISSION, DRAW_COMB, DRAW_ROULETTE, DRAW_BITS = 4 };
+enum {
+    DRAW_STEP,
+    DRAW_DETAIL,
+    DRAW_SOURCE,
+    DRAW_FISSION,
+    DRAW_COMB,
+    DRAW_ROULETTE,
+    DRAW_DATA,
+    DRAW_BITS = 4
+};
 
 typedef struct {
     uint32_t key[2];
@@ -246,6 +267,7 @@ enum { ITEMS_PER_GROUP = 256 };
 typedef struct {
     geometry_params geometry;
     physics_params physics;
+    continuous_params continuous;
     tally_params tallies;
     window_params windows;
     random_stream stream;
@@ -259,8 +281,8 @@ typedef struct {
     X(locate_points, transport_params, 3)                                                          \
     X(emit_from_source, transport_params, 3)                                                       \
     X(emit_from_fission, transport_params, 3)                                                      \
-    X(track_by_delta, transport_params, 6)                                                         \
     X(track_by_surfaces, transport_params, 6)                                                      \
     X(track_precisely, transport_params, 6)
+#define MULTIGROUP_KERNELS(X) TRANSPORT_KERNELS(X) X(track_by_delta, transport_params, 6)
 
 #endif

@@ -13,11 +13,18 @@ typedef struct {
     bool has_overflowed;
 } scoreboard;
 
+/* The program's physics defines this, and column_value. */
+typedef struct zone_contents zone_contents;
+
 /* What a score is filed under. */
 typedef struct {
     vint zone, state, group, outgoing;
     vfloat rounding; /* uniform: added before the fraction is dropped, so that nothing is biased */
+    zone_contents *contents; /* where the physics needs them for a column's value */
 } score_keys;
+
+KERNEL_FN vfloat column_value(const scoreboard *board, GLOBAL const column_record *column,
+                              const score_keys *keys);
 
 KERNEL_FN bool is_scored(const scoreboard *board, int event)
 {
@@ -54,11 +61,8 @@ KERNEL_FN void score_columns(scoreboard *board, GLOBAL const scorer_record *scor
         (GLOBAL const column_record *)(board->tables + scorer->columns);
     for (int i = 0; i < scorer->column_count; i++) {
         vfloat amount = counts;
-        if (columns[i].values) {
-            vint key = columns[i].is_by_outgoing ? keys->state * board->groups + keys->outgoing
-                                                 : keys->state;
-            amount *= gather_float(board->tables + columns[i].values, key);
-        }
+        if (columns[i].values)
+            amount *= column_value(board, &columns[i], keys);
         vint sum = bin;
         if (board->params->fine_sums) {
             vmask is_small = amount < FINE_THRESHOLD;

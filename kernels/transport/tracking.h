@@ -1,10 +1,10 @@
-/* One step of each history, by delta tracking or from surface to surface. Every step draws its own
+/* One step of each history, from surface to surface. Every step draws its own
  * flight, which is fair wherever the last one stopped, since the exponential has no memory. */
 #ifndef MOTE_KERNELS_TRANSPORT_TRACKING_H
 #define MOTE_KERNELS_TRANSPORT_TRACKING_H
 
 #include "kernels/transport/boundary.h"
-#include "kernels/transport/collision.h"
+#include "kernels/transport/weights.h"
 #include "kernels/transport/windows.h"
 
 #define FOR_PACKS(pack) for (int pack = 0; pack < PACKS; pack++) // NOLINT: declares its argument
@@ -45,10 +45,10 @@ KERNEL_FN void draw_flights(const wave *run, particles *packs, flight_plan *flig
     }
 }
 
-KERNEL_FN score_keys keys_of(const particles *pack, vint zone, const flight_plan *flight)
+KERNEL_FN score_keys keys_of(const particles *pack, zone_contents *found, const flight_plan *flight)
 {
     /* The azimuth's word can serve twice: no score of this step depends on it. */
-    return (score_keys){zone, pack->state, pack->group, splat_int(0), uniform(flight->words.d)};
+    return keys_in(pack, found, uniform(flight->words.d));
 }
 
 /* Four bands, and four times as far at each further try. */
@@ -64,12 +64,13 @@ KERNEL_FN void count_gaps(particles *pack, vmask is_in_gap)
     end_histories(pack, pack->gaps > MAX_NUDGES, FATE_LOST);
 }
 
-KERNEL_FN void cross_marker(wave *run, particles *pack, const flight_plan *flight, bool is_precise)
+KERNEL_FN void cross_marker(wave *run, particles *pack, const flight_plan *flight, score_keys keys,
+                            bool is_precise)
 {
     vint record = gather_word(run->tables + 2, flight->marker);
     vrow crossing = gather_row(run->tables, record);
     vint kind = bits_of(crossing.x);
-    score_keys keys = keys_of(pack, bits_of(crossing.z), flight);
+    keys.zone = bits_of(crossing.z);
     score_if_asked(run, EVENT_CROSSING, &keys, pack, pack->weight, keys.zone != 0, is_precise);
 
     vmask returns = kind > CROSS_VACUUM;
@@ -93,71 +94,7 @@ KERNEL_FN void fly(wave *run, particles *pack, const flight_plan *flight, const 
                  is_precise);
     pack->at = moved(pack->at, pack->direction, float_if(mask, flight->length), is_precise);
     if (any_lane(flight->marker != 0))
-        cross_marker(run, pack, flight, is_precise);
-}
-
-/* ---- Delta tracking: fly as if the medium were the densest, then look where that was ---- */
-
-KERNEL_FN void plan_delta_flight(const wave *run, const particles *pack, vfloat shortest_path,
-                                 flight_plan *flight)
-{
-    vmask mask = is_alive(pack);
-    vfloat length = flight->optical_path * shortest_path;
-    vmask is_in_gap = mask & (pack->gaps > 0);
-    if (any_lane(is_in_gap)) {
-        length = select_float(is_in_gap, nudge(run, pack), length);
-        flight->collides |= is_in_gap;
-    }
-    ray path = make_ray(&run->params->geometry, pack->at, pack->direction, false);
-    marker_ahead marker = no_marker();
-    approach_hull(run->tables, &run->params->geometry, &path, mask, &marker, false);
-    vmask crosses = marker.distance <= length;
-    flight->marker = int_if(crosses, marker.node);
-    flight->length = min_float(length, marker.distance);
-    flight->collides &= mask_not(crosses);
-}
-
-/* Woodcock: a collision sampled from the majorant is real with probability total / majorant. */
-KERNEL_FN vmask is_real_collision(vfloat total, vfloat shortest_path, vuint word)
-{
-    return uniform(word) < total * shortest_path;
-}
-
-KERNEL_FN void step_by_delta(wave *run, particles *packs)
-{
-    const geometry_params *geometry = &run->params->geometry;
-    flight_plan flights[PACKS];
-    geometry_walk walks[PACKS];
-    vfloat shortest_paths[PACKS];
-    FOR_PACKS (i)
-        shortest_paths[i] =
-            gather_float(run->tables + run->params->physics.majorants, packs[i].group);
-    draw_flights(run, packs, flights);
-    FOR_PACKS (i) {
-        if (any_lane(is_alive(&packs[i]))) {
-            plan_delta_flight(run, &packs[i], shortest_paths[i], &flights[i]);
-            score_keys keys = keys_of(&packs[i], splat_int(0), &flights[i]);
-            fly(run, &packs[i], &flights[i], &keys, false);
-        }
-        ray path = {.at = packs[i].at, .direction = packs[i].direction};
-        walks[i] = start_walk(geometry, path, flights[i].collides);
-    }
-    finish_walks(run->tables, geometry->root, walks, PACKS, (walk_mode){false, false});
-    zone_contents found[PACKS];
-    FOR_PACKS (i)
-        found[i] = enter_zone(run, &packs[i], zone_reached(&walks[i]));
-    FOR_PACKS (i) {
-        particles *pack = &packs[i];
-        vmask mask = flights[i].collides;
-        count_gaps(pack, mask & (found[i].zone == ZONE_GAP));
-        if (!any_lane(mask))
-            continue;
-        score_keys keys = keys_of(pack, found[i].zone, &flights[i]);
-        score_point(&run->board, EVENT_TENTATIVE, &keys, &pack->at,
-                    pack->weight * shortest_paths[i], mask, false);
-        mask &= is_real_collision(found[i].total, shortest_paths[i], spare_word(flights[i].words));
-        collide(run, pack, &found[i], keys, &flights[i].words, mask, false);
-    }
+        cross_marker(run, pack, flight, *keys, is_precise);
 }
 
 /* ---- Surface tracking: look first, then fly no further than the answer holds ---- */
@@ -203,7 +140,7 @@ KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
     finish_walks(run->tables, geometry->root, walks, PACKS, (walk_mode){true, is_precise});
     zone_contents found[PACKS];
     FOR_PACKS (i)
-        found[i] = enter_zone(run, &packs[i], zone_reached(&walks[i]));
+        enter_zone(run, &packs[i], zone_reached(&walks[i]), &flights[i].words, &found[i]);
     FOR_PACKS (i) {
         count_gaps(&packs[i], is_alive(&packs[i]) & (found[i].zone == ZONE_GAP));
         plan_surface_flight(run, &packs[i], &paths[i], &walks[i], &found[i], &flights[i],
@@ -212,50 +149,16 @@ KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
             is_alive(&packs[i]), packs[i].weight * flights[i].length * found[i].nu_fission);
     }
     FOR_PACKS (i) {
-        score_keys keys = keys_of(&packs[i], found[i].zone, &flights[i]);
+        score_keys keys = keys_of(&packs[i], &found[i], &flights[i]);
         if (any_lane(is_alive(&packs[i])))
             fly(run, &packs[i], &flights[i], &keys, is_precise);
     }
     FOR_PACKS (i) {
-        score_keys keys = keys_of(&packs[i], found[i].zone, &flights[i]);
+        score_keys keys = keys_of(&packs[i], &found[i], &flights[i]);
         if (any_lane(flights[i].collides))
             collide(run, &packs[i], &found[i], keys, &flights[i].words, flights[i].collides,
                     is_precise);
     }
-}
-
-/* ---- A launch ---- */
-
-KERNEL_FN void report_progress(const wave *run)
-{
-    if (run->finished)
-        fetch_add(&run->status->finished, run->finished);
-    if (run->board.has_overflowed)
-        raise_flags(&run->status->faults, FAULT_OVERFLOW);
-}
-
-/* Advances a worker's histories by a bounded number of steps. */
-KERNEL_FN void track(wave *run, GLOBAL worker_pool *saved, bool uses_delta, bool is_precise)
-{
-    worker_pool pool = *saved;
-    for (int step = 0; step < run->params->steps; step++) {
-        bool is_busy = false;
-        FOR_PACKS (i) {
-            replace_finished(run, &pool, &pool.packs[i], is_precise);
-            is_busy |= any_lane(pool.packs[i].fate != FATE_UNBORN);
-        }
-        if (!is_busy)
-            break;
-        if (uses_delta)
-            step_by_delta(run, pool.packs);
-        else
-            step_by_surfaces(run, pool.packs, is_precise);
-        for (int i = 0; i < PACKS && run->params->windows.set_count; i++)
-            apply_windows(run, &pool.packs[i], (score_keys){.group = pool.packs[i].group},
-                          is_precise);
-    }
-    report_progress(run);
-    *saved = pool;
 }
 
 #endif

@@ -7,12 +7,15 @@
 #include "core/transport/compile/zones.h"
 #include "core/transport/engine.h"
 
+typedef struct continuous_tables continuous_tables;
+
 typedef struct {
     const transport_model *model;
     const zone_map *zones;
     word_table *table;
     arena *scratch;
     mote_error *error;
+    continuous_tables *continuous; /* NULL in multigroup */
 } compilation;
 
 /* Void is the last medium. */
@@ -35,7 +38,7 @@ mote_status compile_mesh(const compilation *job, const model_filter *filter, int
 typedef struct {
     estimator_kind estimator;
     size_t first, value_count;
-    bool is_signed; /* a second block of sums follows, for crossings the other way */
+    bool is_signed; /* a second block of sums follows, for what counts against the first */
     int column_count;
     double *units; /* by column: the cross section that its table calls 1 */
 } tally_layout;

@@ -149,6 +149,27 @@ double probability_between(const piecewise *pieces, double lower, double upper)
     return sum;
 }
 
+double clip_piecewise(piecewise *pieces, double lower, double upper)
+{
+    double kept = 0.0;
+    for (int i = 0; i < pieces->count; i++) {
+        segment *piece = &pieces->segments[i];
+        double start = fmax(piece->start, lower);
+        double end = fmin(piece->start + piece->width, upper);
+        if (end < start) {
+            pieces->probabilities[i] = 0.0;
+        } else if (piece->width > 0.0) {
+            double rise = 2.0 * (1.0 - piece->tilt) / piece->width;
+            double first = piece->tilt + rise * (start - piece->start);
+            double mean = first + 0.5 * rise * (end - start);
+            pieces->probabilities[i] *= mean * (end - start) / piece->width;
+            *piece = (segment){start, end - start, mean > 0.0 ? fmin(first / mean, 2.0) : 1.0};
+        }
+        kept += pieces->probabilities[i];
+    }
+    return kept;
+}
+
 double middle_of_range(const piecewise *pieces)
 {
     double lower = INFINITY;

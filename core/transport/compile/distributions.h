@@ -22,6 +22,9 @@ mote_status make_piecewise(const model_distribution *distribution, arena *memory
 /* The probability of a value above `lower` and at most `upper`. */
 double probability_between(const piecewise *pieces, double lower, double upper);
 
+/* Drops all outside the bounds, and returns the probability that is left. */
+double clip_piecewise(piecewise *pieces, double lower, double upper);
+
 double middle_of_range(const piecewise *pieces);
 
 /* Appends the distribution of (value - shift) * factor. */

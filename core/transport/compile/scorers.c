@@ -1,5 +1,6 @@
 /* Tallies as scorers: for each kind of event, tables that lead from a particle to its bins. */
 #include "core/transport/compile/compile.h"
+#include "core/transport/continuous/continuous.h"
 
 typedef struct {
     const compilation *job;
@@ -9,6 +10,7 @@ typedef struct {
     int *strides;        /* by filter of the tally */
     int **member_bins;   /* by filter: each member's bin, or NONE */
     word_table *scorers; /* by event */
+    int32_t function;    /* continuous energy: the curve of its energy functions */
 } tally_compiler;
 
 static const model_filter *filter_of(const transport_model *model, const model_tally *tally, int i)
@@ -29,6 +31,14 @@ static bool is_by_zone(const transport_model *model, const model_tally *tally)
     return has_filter(model, tally, FILTER_CELL) || has_filter(model, tally, FILTER_MATERIAL) ||
            has_filter(model, tally, FILTER_UNIVERSE) ||
            has_filter(model, tally, FILTER_DISTRIBCELL);
+}
+
+static bool has_score(const model_tally *tally, score_kind score)
+{
+    for (int i = 0; i < tally->score_count; i++)
+        if (tally->scores[i] == score)
+            return true;
+    return false;
 }
 
 static bool scores_only_flux(const model_tally *tally)
@@ -62,6 +72,8 @@ static estimator_kind choose_estimator(const transport_model *model, const model
 {
     if (has_filter(model, tally, FILTER_SURFACE) || has_filter(model, tally, FILTER_ENERGY_OUT))
         return ESTIMATOR_ANALOG;
+    if (model->is_continuous && has_score(tally, SCORE_NU_SCATTER))
+        return ESTIMATOR_ANALOG;
     if (tally->estimator != ESTIMATOR_ANY)
         return tally->estimator;
     return uses_delta && (is_by_zone(model, tally) || !scores_only_flux(tally))
@@ -78,9 +90,12 @@ static bool is_scored_at(const tally_compiler *compiler, score_kind score, int e
     if (compiler->layout->estimator == ESTIMATOR_ANALOG) {
         if (score == SCORE_NU_FISSION && has_filter(model, tally, FILTER_ENERGY_OUT))
             return event == EVENT_FISSION;
+        bool is_scattering = score == SCORE_SCATTER || score == SCORE_NU_SCATTER;
+        /* Other reactions are not followed one by one, and score their share of each collision. */
+        if (model->is_continuous && !is_scattering && score != SCORE_ABSORPTION)
+            return event == EVENT_COLLISION;
         if (score == SCORE_FLUX || score == SCORE_TOTAL)
             return event == EVENT_SCATTER || event == EVENT_ABSORPTION;
-        bool is_scattering = score == SCORE_SCATTER || score == SCORE_NU_SCATTER;
         return event == (is_scattering ? EVENT_SCATTER : EVENT_ABSORPTION);
     }
     if (tally->estimator == ESTIMATOR_COLLISION)
@@ -158,8 +173,11 @@ static int32_t zone_offset(const tally_compiler *compiler, int zone, int combina
 }
 
 /* As in OpenMC, a group counts as its middle energy. */
-static int energy_bin(const transport_model *model, const model_filter *filter, int group)
+static int energy_bin(const compilation *job, const model_filter *filter, int group)
 {
+    const transport_model *model = job->model;
+    if (job->continuous)
+        return continuous_energy_bin(job->continuous, filter, group);
     double energy = 0.5 * (model->group_edges[group] + model->group_edges[group + 1]);
     for (int bin = 0; bin < filter->bin_count && energy >= filter->edges[0]; bin++)
         if (energy <= filter->edges[bin + 1])
@@ -175,7 +193,9 @@ static mote_status compile_keys(const tally_compiler *compiler, filter_kind kind
     if (!has_filter(model, compiler->tally, kind))
         return MOTE_OK;
     bool is_current = kind == FILTER_SURFACE;
-    int count = is_current ? CURRENT_KEY(model->surface_count, 0) : model->group_count;
+    int count = is_current        ? CURRENT_KEY(model->surface_count, 0)
+                : job->continuous ? job->continuous->group_starts.count
+                                  : model->group_count;
     int32_t *offsets = NULL;
     ARENA_NEW(job->scratch, offsets, count, job->error);
     for (int key = is_current; key < count; key++) {
@@ -185,8 +205,8 @@ static mote_status compile_keys(const tally_compiler *compiler, filter_kind kind
             const model_filter *filter = filter_of(model, compiler->tally, i);
             if (filter->kind != kind)
                 continue;
-            int bin = is_current ? compiler->member_bins[i][(key - 1) / 2]
-                                 : energy_bin(model, filter, key);
+            int bin =
+                is_current ? compiler->member_bins[i][(key - 1) / 2] : energy_bin(job, filter, key);
             offsets[key] = bin == NONE ? NONE : offsets[key] + bin * compiler->strides[i];
         }
     }
@@ -234,6 +254,34 @@ mote_status compile_bins(const compilation *job, const model_tally *tally, score
 }
 
 /* ---- Scorers ---- */
+
+/* What may be negative has a second column, which adds its magnitude to the second block. */
+static mote_status compile_quantities(const tally_compiler *compiler, int event,
+                                      scorer_record *scorer)
+{
+    const compilation *job = compiler->job;
+    const model_tally *tally = compiler->tally;
+    const tally_layout *layout = compiler->layout;
+    int sides = may_be_negative(job, tally) ? 2 : 1;
+    if (sides == 2 && has_filter(job->model, tally, FILTER_SURFACE))
+        return MOTE_FAIL(job->error, MOTE_UNSUPPORTED,
+                         "%s: tally %d: a current with an energy function that is negative is not "
+                         "supported",
+                         job->model->path, tally->id);
+    column_record *columns = NULL;
+    ARENA_NEW(job->scratch, columns, sides * layout->column_count, job->error);
+    for (int i = 0; i < sides * layout->column_count; i++) {
+        int column = i / sides;
+        if (!is_scored_at(compiler, tally->scores[column % tally->score_count], event))
+            continue;
+        column_record *record = &columns[scorer->column_count++];
+        compile_quantity(job, tally, column, event, compiler->function, i % sides ? -1.0f : 1.0f,
+                         record);
+        record->offset += i % sides * (int32_t)layout->value_count;
+    }
+    scorer->columns = words_append(job->table, columns, scorer->column_count * sizeof *columns);
+    return MOTE_OK;
+}
 
 static mote_status compile_columns(const tally_compiler *compiler, int event, scorer_record *scorer)
 {
@@ -283,10 +331,13 @@ static mote_status compile_tally(tally_compiler *compiler)
     MOTE_TRY(compile_filters(compiler, &filters));
     if (filters.base == NONE)
         return MOTE_OK;
+    if (compiler->job->continuous)
+        MOTE_TRY(compile_energy_function(compiler->job, compiler->tally, &compiler->function));
     scorer_record by_event[EVENT_COUNT];
     for (int event = 0; event < EVENT_COUNT; event++) {
         by_event[event] = filters;
-        MOTE_TRY(compile_columns(compiler, event, &by_event[event]));
+        MOTE_TRY((compiler->job->continuous ? compile_quantities
+                                            : compile_columns)(compiler, event, &by_event[event]));
     }
     if (is_by_zone(compiler->job->model, compiler->tally))
         return add_zone_scorers(compiler, by_event);
@@ -294,20 +345,33 @@ static mote_status compile_tally(tally_compiler *compiler)
     return MOTE_OK;
 }
 
+static double unit_of(const tally_compiler *compiler, int column)
+{
+    const model_tally *tally = compiler->tally;
+    if (!compiler->job->continuous)
+        return column_unit(compiler->job->model, tally, column,
+                           compiler->layout->estimator == ESTIMATOR_ANALOG);
+    int event = 0;
+    while (!is_scored_at(compiler, tally->scores[column % tally->score_count], event))
+        event++;
+    return quantity_unit(compiler->job, tally, column, event);
+}
+
 static mote_status lay_out_tally(const tally_compiler *compiler, size_t first, arena *memory)
 {
     const transport_model *model = compiler->job->model;
     const model_tally *tally = compiler->tally;
     tally_layout *layout = compiler->layout;
-    *layout = (tally_layout){.estimator = choose_estimator(model, tally, compiler->uses_delta),
-                             .first = first,
-                             .value_count = (size_t)tally_value_count(model, tally),
-                             .is_signed = has_filter(model, tally, FILTER_SURFACE),
-                             .column_count = tally->nuclide_count * tally->score_count};
+    *layout =
+        (tally_layout){.estimator = choose_estimator(model, tally, compiler->uses_delta),
+                       .first = first,
+                       .value_count = (size_t)tally_value_count(model, tally),
+                       .is_signed = has_filter(model, tally, FILTER_SURFACE) ||
+                                    (model->is_continuous && may_be_negative(compiler->job, tally)),
+                       .column_count = tally->nuclide_count * tally->score_count};
     ARENA_NEW(memory, layout->units, layout->column_count, compiler->job->error);
     for (int column = 0; column < layout->column_count; column++)
-        layout->units[column] =
-            column_unit(model, tally, column, layout->estimator == ESTIMATOR_ANALOG);
+        layout->units[column] = unit_of(compiler, column);
     return MOTE_OK;
 }
 

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define TURNS_PER_RADIAN (0.5 / MOTE_PI)
+#define NOTHING_EMITTED                                                                            \
+    "%s: the source emits nothing within its energy bounds and the library's range, %g to %g eV"
 
 static bool is_in_domains(const compilation *job, const model_source *source, int zone)
 {
@@ -47,6 +49,19 @@ static int32_t append_allowed_zones(const compilation *job, const model_source *
     return words_append(job->table, allowed, job->zones->count * sizeof *allowed);
 }
 
+static mote_status compile_energies(const compilation *job, const model_source *source,
+                                    source_record *record)
+{
+    const double *range = job->model->energy_range;
+    piecewise energies;
+    MOTE_TRY(make_piecewise(&source->energy, job->scratch, &energies, job->error));
+    if (clip_piecewise(&energies, fmax(range[0], source->energy_bounds[0]),
+                       fmin(range[1], source->energy_bounds[1])) <= 0.0)
+        return MOTE_FAIL(job->error, MOTE_BAD_INPUT, NOTHING_EMITTED, source->place, range[0],
+                         range[1]);
+    return append_distribution(job->table, &energies, 0.0, 1.0, &record->groups, job->error);
+}
+
 static mote_status compile_spectrum(const compilation *job, const model_source *source,
                                     source_record *record)
 {
@@ -66,11 +81,8 @@ static mote_status compile_spectrum(const compilation *job, const model_source *
                                 fmin(model->group_edges[group], source->energy_bounds[1]));
     }
     if (total <= 0.0)
-        return MOTE_FAIL(job->error, MOTE_BAD_INPUT,
-                         "%s: the source emits nothing within its energy bounds and the library's "
-                         "range, %g to %g eV",
-                         source->place, model->group_edges[model->group_count],
-                         model->group_edges[0]);
+        return MOTE_FAIL(job->error, MOTE_BAD_INPUT, NOTHING_EMITTED, source->place,
+                         model->group_edges[model->group_count], model->group_edges[0]);
     record->group_mask = alias_mask(model->group_count);
     return words_append_alias(job->table, shares, model->group_count, &record->groups, job->error);
 }
@@ -109,7 +121,7 @@ static mote_status compile_independent(const compilation *job, const model_sourc
     }
     MOTE_TRY(compile_law(job, &source->mu, 1.0, NULL, &record->mu));
     MOTE_TRY(compile_law(job, &source->phi, TURNS_PER_RADIAN, NULL, &record->phi));
-    return compile_spectrum(job, source, record);
+    return (job->continuous ? compile_energies : compile_spectrum)(job, source, record);
 }
 
 /* A site outside the energy bounds gets a negative weight, which the kernel rejects. */
@@ -123,10 +135,13 @@ static void compile_sites(const compilation *job, const model_source *source, so
          site++) {
         const double *u = site->direction;
         double length = sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
-        double energy = 0.5 * (edges[site->group] + edges[site->group + 1]);
+        double energy =
+            job->continuous ? site->energy : 0.5 * (edges[site->group] + edges[site->group + 1]);
         bool is_allowed = energy > source->energy_bounds[0] && energy < source->energy_bounds[1];
         word rows[SITE_WORDS] = {
             [3].whole = site->group, [7].real = is_allowed ? (float)site->weight : -1.0f};
+        if (job->continuous)
+            rows[3].real = (float)energy;
         for (int axis = 0; axis < 3; axis++) {
             split_double(site->position[axis], &rows[axis].real, &rows[4 + axis].real);
             rows[8 + axis].real = (float)(u[axis] / length);

@@ -1,0 +1,105 @@
+/* The kernels that every transport program has. A program includes its physics before this file,
+ * and that defines
+ *     zone_contents, enter_zone    what a particle finds in a zone
+ *     collide
+ *     keys_in, column_value        where a score is filed, and how much it is
+ *     filter_group                 the particle's key in the tables of energy filters
+ *     source_group, fission_group  the `group` that a neutron is born with */
+#ifndef MOTE_KERNELS_TRANSPORT_KERNELS_H
+#define MOTE_KERNELS_TRANSPORT_KERNELS_H
+
+#include "kernels/transport/source.h"
+#include "kernels/transport/tracking.h"
+
+KERNEL_FN int items_in_group(const transport_params *params, int group)
+{
+    int left = params->count - group * ITEMS_PER_GROUP;
+    return left < ITEMS_PER_GROUP ? left : ITEMS_PER_GROUP;
+}
+
+/* Points are given as the rows of fission sites. */
+KERNEL void locate_points(KERNEL_PARAMS(transport_params), GLOBAL const float *tables,
+                          GLOBAL const fission_site *points, GLOBAL int32_t *zones)
+{
+    int first = GROUP_INDEX * ITEMS_PER_GROUP;
+    FOR_ITEMS (item, items_in_group(&params, GROUP_INDEX)) {
+        vint index = min_int(lane_items(first + item), splat_int(params.count - 1)) * 8;
+        place at = make_place(xyz(gather_row(points->position, index)),
+                              xyz(gather_row(points->position_low, index)));
+        vec3 direction = {splat(0.48f), splat(0.6f), splat(0.64f)};
+        store_int(zones + first + item, zone_entered(tables, &params, at, direction, all_lanes()));
+    }
+}
+
+KERNEL void emit_from_source(KERNEL_PARAMS(transport_params), GLOBAL const float *tables,
+                             GLOBAL wave_status *status, GLOBAL float *births)
+{
+    int first = GROUP_INDEX * ITEMS_PER_GROUP;
+    FOR_ITEMS (item, items_in_group(&params, GROUP_INDEX)) {
+        if (read_flags(&status->faults))
+            return;
+        birth born = source_birth(tables, &params, status, lane_items(first + item));
+        store_birth(births + first + item, (size_t)params.stride, &born);
+    }
+}
+
+KERNEL void emit_from_fission(KERNEL_PARAMS(transport_params), GLOBAL const float *tables,
+                              GLOBAL const fission_site *sites, GLOBAL float *births)
+{
+    int first = GROUP_INDEX * ITEMS_PER_GROUP;
+    FOR_ITEMS (item, items_in_group(&params, GROUP_INDEX)) {
+        birth born = fission_birth(tables, &params, sites, lane_items(first + item));
+        store_birth(births + first + item, (size_t)params.stride, &born);
+    }
+}
+
+KERNEL_FN void report_progress(const wave *run)
+{
+    if (run->finished)
+        fetch_add(&run->status->finished, run->finished);
+    if (run->board.has_overflowed)
+        raise_flags(&run->status->faults, FAULT_OVERFLOW);
+}
+
+/* Returns whether any history is left. */
+KERNEL_FN bool refill_packs(wave *run, worker_pool *pool, bool is_precise)
+{
+    bool is_busy = false;
+    FOR_PACKS (i) {
+        replace_finished(run, pool, &pool->packs[i], is_precise);
+        is_busy |= any_lane(pool->packs[i].fate != FATE_UNBORN);
+    }
+    return is_busy;
+}
+
+KERNEL_FN void keep_within_windows(wave *run, particles *packs, bool is_precise)
+{
+    for (int i = 0; i < PACKS && run->params->windows.set_count; i++)
+        apply_windows(run, &packs[i], (score_keys){.group = filter_group(run, &packs[i])},
+                      is_precise);
+}
+
+/* Advances a worker's histories by a bounded number of steps, each one a call of `take_step`. */
+#define TRACKING_KERNEL(name, is_precise, take_step)                                               \
+    KERNEL void name(KERNEL_PARAMS(transport_params), GLOBAL const float *tables,                  \
+                     GLOBAL float *births, GLOBAL worker_pool *pools,                              \
+                     GLOBAL history_outcome *outcomes, GLOBAL uint64_t *sums,                      \
+                     GLOBAL wave_status *status)                                                   \
+    {                                                                                              \
+        size_t copy = (size_t)(GROUP_INDEX % params.tallies.copies);                               \
+        scoreboard board = {tables, sums + copy * (size_t)params.tallies.copy_size,                \
+                            &params.tallies, params.physics.groups, false};                        \
+        wave run = {&params, tables, births, outcomes, status, board, 0};                          \
+        worker_pool pool = pools[WORKER_INDEX];                                                    \
+        for (int step = 0; step < params.steps && refill_packs(&run, &pool, is_precise); step++) { \
+            take_step;                                                                             \
+            keep_within_windows(&run, pool.packs, is_precise);                                     \
+        }                                                                                          \
+        report_progress(&run);                                                                     \
+        pools[WORKER_INDEX] = pool;                                                                \
+    }
+
+TRACKING_KERNEL(track_by_surfaces, false, step_by_surfaces(&run, pool.packs, false))
+TRACKING_KERNEL(track_precisely, true, step_by_surfaces(&run, pool.packs, true))
+
+#endif
