@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct piv_options {
     char settings[MOTE_TEXT_SIZE];
@@ -55,6 +56,22 @@ static int stem_length(const char *name)
     return (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
 }
 
+static bool is_finished_result(const char *path)
+{
+    char state[MOTE_TEXT_SIZE + sizeof ".resume"];
+    (void)snprintf(state, sizeof state, "%s.resume", path);
+    return access(path, F_OK) == 0 && access(state, F_OK) != 0;
+}
+
+/* Cameras give the frames of every recording the same names, so a finished result is kept. */
+static void name_default_output(const mote_recording *recording, char *path)
+{
+    const char *name = basename(mote_recording_pair(recording, 0).first);
+    (void)snprintf(path, MOTE_TEXT_SIZE, "%.*s.pvd", stem_length(name), name);
+    for (int copy = 2; is_finished_result(path); copy++)
+        (void)snprintf(path, MOTE_TEXT_SIZE, "%.*s-%d.pvd", stem_length(name), name, copy);
+}
+
 static void note_output(const cli_call *call, const char *path, bool is_series)
 {
     int stem = stem_length(path);
@@ -80,6 +97,8 @@ static void note_summary(const cli_call *call, const mote_recording_summary *sum
     if (summary->measured > 0)
         cli_note(call, "Particles moved %.2f px on average, and up to %.1f px",
                  summary->mean_displacement, summary->largest_displacement);
+    if (summary->velocity_unit)
+        cli_note(call, "Velocities are in %s", summary->velocity_unit);
     for (int i = 0; i < summary->advice_count; i++)
         cli_warn("%s", summary->advice[i]);
 }
@@ -104,8 +123,7 @@ static mote_status run_recording(cli_call *call, mote_recording *recording,
                                  mote_error *error)
 {
     char default_output[MOTE_TEXT_SIZE];
-    const char *name = basename(mote_recording_pair(recording, 0).first);
-    (void)snprintf(default_output, sizeof default_output, "%.*s.pvd", stem_length(name), name);
+    name_default_output(recording, default_output);
     const char *const *outputs =
         call->output_count > 0 ? call->outputs : (const char *[]){default_output};
     size_t count = call->output_count > 0 ? (size_t)call->output_count : 1;
@@ -157,6 +175,7 @@ const cli_command piv_command = {
         "PNG, JPEG, BMP, PGM or PCO .b16. Results have x to the right and y up, in pixels unless "
         "a scale is given. A sequence also gets a file of statistics, and if it is interrupted, "
         "the same command goes on where it stopped.",
-    .output_help = "Write .pvd, .vti or .csv; may be repeated. By default, a .pvd named after the "
-                   "first frame",
+    .output_help =
+        "Write .pvd, .vti or .csv; may be repeated. By default, a new .pvd named after the "
+        "first frame",
     .run = run_piv};

@@ -72,6 +72,14 @@ class SameAsTheCommand(unittest.TestCase):
         self.assertEqual(len(errors), 1, errors)
         self.assertIn("wake_000.png", errors[0])
 
+    def test_bad_frames_at_the_start_hide_nothing_else(self):
+        shutil.copytree("wake/frames", "late")
+        for i in range(3):
+            Path(f"late/wake_{i:03}.png").write_bytes(b"")
+        shutil.copy(FRAMES[2], "late/wake_004.png")
+        source = simple.MotePIV(FileNames=["late"], **SETTINGS)
+        self.assertGreater(output_of(source, 0.75).GetNumberOfPoints(), 0)
+
     def test_images_still_open_in_paraviews_own_readers(self):
         image = simple.OpenDataFile(FRAMES[0])
         self.assertNotIn("Mote", image.GetXMLLabel())

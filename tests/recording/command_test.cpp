@@ -107,6 +107,21 @@ TEST_F(piv_command, it_says_how_it_paired_and_where_it_wrote)
     EXPECT_THAT(err, HasSubstr("2 pairs from 3 images, as a sequence"));
     EXPECT_THAT(err, HasSubstr("Wrote f0.pvd and f0_statistics.vti"));
     EXPECT_TRUE(std::filesystem::exists("f0_files/step_000001.vti"));
+    EXPECT_THAT(err, HasSubstr("Velocities are in px/frame"));
+}
+
+TEST_F(piv_command, the_default_output_replaces_no_finished_result)
+{
+    write_frames(3);
+    ASSERT_EQ(piv("in"), 0) << err;
+    std::string earlier = read_file("f0_statistics.vti");
+    ASSERT_EQ(piv("in --scale 2 --length-unit mm --dt 1"), 0) << err;
+    EXPECT_THAT(err, HasSubstr("Velocities are in mm/s"));
+    EXPECT_THAT(err, HasSubstr("Wrote f0-2.pvd"));
+    EXPECT_TRUE(read_file("f0_statistics.vti") == earlier);
+    write_file("f0-2.pvd.resume", "");
+    ASSERT_EQ(piv("in"), 0) << err;
+    EXPECT_THAT(err, HasSubstr("Wrote f0-2.pvd")) << "an interrupted run keeps its name";
 }
 
 TEST_F(piv_command, options_override_the_settings_file)

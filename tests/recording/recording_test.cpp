@@ -1,159 +1,8 @@
-#include "folder.h"
-#include "mote/recording.h"
-
-#include <memory>
-#include <tiffio.h>
-
-using testing::ElementsAre;
-using testing::IsEmpty;
+/* Runs over whole recordings, and their settings. */
+#include "fixture.h"
 
 namespace
 {
-
-std::vector<const char *> pointers(const Strings &texts)
-{
-    std::vector<const char *> list;
-    for (const std::string &text : texts)
-        list.push_back(text.c_str());
-    return list;
-}
-
-void write_stack(const char *path, const Strings &pages)
-{
-    TIFF *file = TIFFOpen(path, "w");
-    for (std::string page : pages) {
-        TIFFSetField(file, TIFFTAG_IMAGEWIDTH, SIDE);
-        TIFFSetField(file, TIFFTAG_IMAGELENGTH, SIDE);
-        TIFFSetField(file, TIFFTAG_BITSPERSAMPLE, 8);
-        TIFFSetField(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-        TIFFWriteEncodedStrip(file, 0, page.data(), tmsize_t(page.size()));
-        TIFFWriteDirectory(file);
-    }
-    TIFFClose(file);
-}
-
-std::string frame_name(int number)
-{
-    return "in/f" + std::to_string(number) + ".pgm";
-}
-
-/* Frame i moves 1 + i / 4 px to the right by the next, and 1 px down. */
-void write_sequence(int frames)
-{
-    for (int i = 0; i < frames; i++)
-        write_file(frame_name(i), pgm(particles(i + i * (i - 1) / 8.0, i)));
-}
-
-class recording : public in_folder
-{
-  protected:
-    mote_recording_settings settings{};
-    std::unique_ptr<mote_recording, void (*)(mote_recording *)> opened{nullptr,
-                                                                       mote_recording_close};
-    mote_error error{};
-    Strings warnings;
-    size_t stop_at = SIZE_MAX;
-    mote_recording_observer observer{[](void *self, const char *, size_t done, size_t) {
-                                         return done < static_cast<recording *>(self)->stop_at;
-                                     },
-                                     [](void *self, const char *text) {
-                                         static_cast<recording *>(self)->warnings.emplace_back(
-                                             text);
-                                     },
-                                     this};
-
-    recording()
-    {
-        mote_recording_default_settings(&settings);
-        set("device", "cpu");
-        set("threads", "1");
-    }
-
-    void set(const char *name, const char *text)
-    {
-        void *owner = nullptr;
-        const mote_setting *setting = mote_recording_find_setting(&settings, name, &owner);
-        ASSERT_NE(setting, nullptr);
-        ASSERT_EQ(mote_setting_parse(setting, text, owner, &error), MOTE_OK) << error.message;
-    }
-
-    mote_status open(const Strings &paths)
-    {
-        mote_recording *created = nullptr;
-        warnings.clear();
-        mote_status status = mote_recording_open(pointers(paths).data(), paths.size(), &settings,
-                                                 &observer, &created, &error);
-        opened.reset(created);
-        return status;
-    }
-
-    /* "first second" for each pair, or the error. */
-    Strings pairs(const Strings &paths)
-    {
-        if (open(paths) != MOTE_OK)
-            return {error.message};
-        Strings list;
-        for (size_t i = 0; i < mote_recording_pair_count(opened.get()); i++) {
-            mote_pair pair = mote_recording_pair(opened.get(), i);
-            list.push_back(std::filesystem::path(pair.first).stem().string() + " " +
-                           std::filesystem::path(pair.second).stem().string());
-        }
-        return list;
-    }
-
-    Strings pairs_in_folder(const Strings &names)
-    {
-        std::filesystem::remove_all("in");
-        for (const std::string &name : names)
-            write_file("in/" + name + (name.find('.') == std::string::npos ? ".pgm" : ""), "P5");
-        return pairs({"in"});
-    }
-
-    mote_status run(const Strings &outputs, const Strings &paths = {"in"})
-    {
-        mote_status status = open(paths);
-        return status != MOTE_OK ? status
-                                 : mote_recording_run(opened.get(), pointers(outputs).data(),
-                                                      outputs.size(), &observer, &error);
-    }
-
-    void run_until(size_t pair, const Strings &outputs)
-    {
-        stop_at = pair;
-        EXPECT_EQ(run(outputs), MOTE_CANCELLED);
-        stop_at = SIZE_MAX;
-    }
-
-    const mote_recording_summary &summary()
-    {
-        return *mote_recording_summarise(opened.get());
-    }
-
-    Strings advice()
-    {
-        return {summary().advice, summary().advice + summary().advice_count};
-    }
-
-    /* The median of u in one pair. */
-    double shift(size_t index)
-    {
-        const mote_dataset *result = nullptr;
-        if (mote_recording_compute(opened.get(), index, &observer, &result, &error) != MOTE_OK)
-            return NAN;
-        const auto *velocity = static_cast<const float *>(result->arrays[0].values);
-        std::vector<double> u;
-        for (size_t i = 0; i < mote_dataset_count(result, MOTE_ON_POINTS); i++)
-            u.push_back(velocity[3 * i]);
-        return median(u);
-    }
-
-    std::string read_settings(const std::string &text, const char *path = "piv.yaml")
-    {
-        write_file(path, text);
-        return mote_recording_read_settings(path, &settings, &observer, &error) ? error.message
-                                                                                : "";
-    }
-};
 
 std::vector<double> values(const mote_list &list)
 {
@@ -169,110 +18,6 @@ std::vector<double> edge_flags(const std::string &path)
 }
 
 } // namespace
-
-TEST_F(recording, numbers_count_by_value_and_strays_are_left_out)
-{
-    EXPECT_THAT(pairs_in_folder({"f10", "f9", "F8.PGM", "f11", "notes.txt", "._f9.pgm", "target"}),
-                ElementsAre("F8 f9", "f9 f10", "f10 f11"));
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("in/target.pgm")));
-    EXPECT_STREQ(mote_recording_pairing(opened.get()),
-                 "3 pairs from 4 images, as a sequence (1-2, 2-3, ...). First: F8.PGM with f9.pgm. "
-                 "Last: f10.pgm with f11.pgm");
-    EXPECT_THAT(pairs({"in/f1*"}), ElementsAre("f10 f11"));
-    EXPECT_THAT(pairs({"in/f10.pgm", "in/f11.pgm", "in/f9.pgm", "in/notes.txt", "in/f9.pgm"}),
-                ElementsAre("f9 f10", "f10 f11"));
-    EXPECT_THAT(pairs({"in/f10.pgm", "in/f9.pgm"}), ElementsAre("f9 f10")) << "a shell's order";
-    EXPECT_THAT(pairs({"in/f11.pgm", "in/f10.pgm"}), ElementsAre("f11 f10")) << "a user's order";
-}
-
-TEST_F(recording, names_mark_the_exposures)
-{
-    EXPECT_THAT(pairs_in_folder({"A9", "A10", "B9", "B10"}), ElementsAre("A9 B9", "A10 B10"));
-    EXPECT_THAT(pairs_in_folder({"a001_1", "a001_2", "a002_1", "a002_2"}),
-                ElementsAre("a001_1 a001_2", "a002_1 a002_2"));
-    EXPECT_THAT(pairs_in_folder({"f1_s58", "f2_s58", "f3_s59", "f4_s59"}),
-                ElementsAre("f1_s58 f2_s58", "f2_s58 f3_s59", "f3_s59 f4_s59"));
-    EXPECT_THAT(pairs_in_folder({"jetFrameA", "jetFrameB", "jetMask"}),
-                ElementsAre("jetFrameA jetFrameB"));
-    EXPECT_THAT(pairs_in_folder({"x_1a", "x_1b", "x_2b", "x_3a", "x_3b"}),
-                ElementsAre("x_1a x_1b", "x_3a x_3b"));
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("x_2b.pgm, which has no partner")));
-    EXPECT_EQ(mote_recording_pair(opened.get(), 1).step, 2);
-}
-
-TEST_F(recording, a_missing_frame_shifts_no_pair)
-{
-    EXPECT_THAT(pairs_in_folder({"1", "2", "4", "5", "6"}), ElementsAre("1 2", "4 5", "5 6"));
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("after in/2.pgm")));
-    set("stride", "2");
-    set("dt", "0.5");
-    EXPECT_THAT(pairs({"in"}), ElementsAre("2 4", "4 6"));
-    EXPECT_EQ(mote_recording_pair(opened.get(), 1).time, 0.75);
-    set("pairing", "pairs");
-    EXPECT_THAT(pairs({"in"}), ElementsAre(HasSubstr("stride must be 1")));
-    set("stride", "1");
-    set("interval", "10");
-    EXPECT_THAT(pairs({"in"}), ElementsAre("1 2", "5 6"));
-    EXPECT_EQ(mote_recording_pair(opened.get(), 1).time, 20);
-    set("pairing", "auto");
-    EXPECT_THAT(pairs_in_folder({"t100", "t133", "t167"}), ElementsAre("t100 t133", "t133 t167"));
-}
-
-TEST_F(recording, what_is_ambiguous_or_empty_is_refused)
-{
-    auto refused = [](const char *cause) { return ElementsAre(HasSubstr(cause)); };
-    EXPECT_THAT(pairs_in_folder({"jet1", "jet2", "wake1", "wake2"}), refused("one recording"));
-    EXPECT_THAT(pairs_in_folder({"c1_1", "c1_2", "c1_3", "c2_1", "c2_2", "c2_3"}),
-                refused("starts again at in/c2_1.pgm"));
-    EXPECT_THAT(pairs_in_folder({"alone"}), refused("stacked"));
-    EXPECT_THAT(pairs_in_folder({"notes.txt"}), refused("in: found no images"));
-    EXPECT_THAT(pairs_in_folder({"B1.im7", "B2.im7"}), refused("DaVis"));
-    EXPECT_THAT(pairs({"in/*.tif"}), refused("no file matches in/*.tif"));
-    EXPECT_THAT(pairs({"absent.tif", "in"}), refused("absent.tif: No such file"));
-}
-
-TEST_F(recording, pages_and_halves_are_frames)
-{
-    const Strings frames = {particles(0, 0), particles(1, 0), particles(3, 0), particles(6, 0)};
-    write_stack("stack.tif", frames);
-    write_stack("double1.tif", {frames[0], frames[1]});
-    write_stack("double2.tif", {frames[2], frames[3]});
-    write_stack("laserA.tif", {frames[0], frames[1]});
-    write_stack("laserB.tif", {frames[2], frames[3]});
-    write_file("tall.pgm", pgm(frames[1] + frames[3]));
-    EXPECT_EQ(pairs({"stack.tif"}).size(), 3);
-    EXPECT_NEAR(shift(2), 3, 0.05);
-    EXPECT_NEAR(shift(1), 2, 0.05);
-    EXPECT_EQ(pairs({"double*"}).size(), 2);
-    EXPECT_NEAR(shift(1), 3, 0.05);
-    EXPECT_EQ(pairs({"laserA.tif", "laserB.tif"}).size(), 2);
-    EXPECT_NEAR(shift(1), 5, 0.05);
-
-    write_file("double1.tif", "II*");
-    EXPECT_EQ(pairs({"double*"}).size(), 2);
-    EXPECT_TRUE(std::isnan(shift(0)));
-    EXPECT_NEAR(shift(1), 3, 0.05) << "a broken file must not shift the pairs after it";
-    set("pairing", "stacked");
-    EXPECT_EQ(pairs({"tall.pgm"}).size(), 1);
-    EXPECT_NEAR(shift(0), 5, 0.05);
-}
-
-TEST_F(recording, a_page_costs_no_more_in_a_long_stack)
-{
-    auto reads_so_far = [] {
-        std::string counts = read_file("/proc/self/io");
-        size_t place = counts.find("syscr:");
-        return place == std::string::npos ? -1 : std::stol(counts.substr(place + 6));
-    };
-    if (reads_so_far() <= 0)
-        GTEST_SKIP() << "this system does not count reads";
-    write_stack("stack.tif", Strings(400, particles(0, 0)));
-    ASSERT_EQ(open({"stack.tif"}), MOTE_OK);
-    shift(0);
-    long before = reads_so_far();
-    EXPECT_NEAR(shift(398), 0, 0.01);
-    EXPECT_LT(reads_so_far() - before, 100);
-}
 
 TEST_F(recording, masks_are_static_or_follow_the_frames)
 {
@@ -294,6 +39,11 @@ TEST_F(recording, masks_are_static_or_follow_the_frames)
     EXPECT_THAT(error.message, HasSubstr("keep.pgm leaves no pixel"));
 
     set("keep-mask", "");
+    set("mask", "keep.pgm");
+    EXPECT_EQ(run({"keep.csv"}), MOTE_OK);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("keep.pgm masks nothing")));
+
+    set("mask", "");
     set("frame-masks", "masks");
     write_file("masks/m8.pgm", left_part(0));
     write_file("masks/m9.pgm", left_part(0));
@@ -505,6 +255,7 @@ TEST_F(recording, the_summary_says_what_to_change)
         EXPECT_EQ(run({"out.pvd"}), MOTE_OK) << error.message;
         return advice();
     };
+    set("pairing", "sequence");
     auto says = [](const char *text) { return testing::Contains(HasSubstr(text)); };
     EXPECT_THAT(advice_on({particles(0, 0), particles(3.3, 1)}), IsEmpty());
     EXPECT_THAT(advice_on({particles(0, 0), particles(0.1, 0)}), says("lengthen dt"));
@@ -599,6 +350,9 @@ TEST_F(recording, dpivsoft_keys_keep_their_meaning)
     ASSERT_EQ(columns["u"].size(), 9 * 7);
     EXPECT_NEAR(columns["u"][3 * 9 + 3], 1 * 0.01 / 0.1, 0.005);
     EXPECT_EQ(columns["flag"][3 * 9 + 8], 2);
+
+    EXPECT_EQ(read_settings("box_size_1_x: 48\nbox_size_1_y: 48"), "");
+    EXPECT_THAT(values(piv.window_heights), IsEmpty()) << "so that other windows are square too";
 }
 
 TEST_F(recording, the_guide_lists_every_setting_with_its_help)

@@ -6,7 +6,7 @@
 #include "mote/piv.h"
 
 typedef enum mote_pairing {
-    MOTE_PAIRING_AUTO,     /* pairs if the names or pages show them, or else a sequence */
+    MOTE_PAIRING_AUTO,     /* by names and pages, and then by which frames match */
     MOTE_PAIRING_PAIRS,    /* 1-2, 3-4, ... */
     MOTE_PAIRING_SEQUENCE, /* 1-2, 2-3, ... */
     MOTE_PAIRING_STACKED   /* each image has the first frame above the second */
@@ -63,7 +63,8 @@ MOTE_API mote_status mote_recording_read_settings(const char *path,
 /* Serves one thread at a time. Its texts and results belong to it. */
 typedef struct mote_recording mote_recording;
 
-/* Finds the frames in `paths` (files, folders and patterns) and pairs them. Decodes none. */
+/* Finds the frames in `paths` (files, folders and patterns) and pairs them. It decodes a few
+ * if the pairing is auto and their names do not settle it. */
 MOTE_API mote_status mote_recording_open(const char *const *paths, size_t path_count,
                                          const mote_recording_settings *settings,
                                          const mote_recording_observer *observer,
@@ -105,6 +106,7 @@ typedef struct mote_recording_summary {
     size_t measured, replaced, masked;              /* vectors, in all results */
     double mean_displacement, largest_displacement; /* px, as in mote_piv_diagnostics */
     const char *device;                             /* NULL if set-up failed */
+    const char *velocity_unit;                      /* NULL until a pair has been correlated */
     double setup_seconds, compute_seconds;          /* compute leaves out reading and writing */
     int advice_count;
     const char *advice[MOTE_MAX_ADVICE]; /* each says what is off, and what to change */

@@ -72,7 +72,11 @@ static void translate_passes(const dpivsoft_pass *first, const dpivsoft_pass *se
                              mote_piv_settings *piv)
 {
     piv->windows = per_pass(first->box_size[0], second->box_size[0]);
-    piv->window_heights = per_pass(first->box_size[1], second->box_size[1]);
+    /* Square windows stay square if the user then sets other widths. */
+    bool are_square =
+        first->box_size[0] == first->box_size[1] && second->box_size[0] == second->box_size[1];
+    piv->window_heights =
+        are_square ? (mote_list){0} : per_pass(first->box_size[1], second->box_size[1]);
     piv->columns = per_pass(first->no_boxes[0], second->no_boxes[0]);
     piv->rows = per_pass(first->no_boxes[1], second->no_boxes[1]);
     piv->search_x = per_pass(first->window[0] / 2, second->window[0] / 2);

@@ -286,7 +286,30 @@ static uint64_t regular_rise(const file_list *list, int index)
     return plain >= gaps ? least : 0;
 }
 
-static void count_places(file_list *list)
+/* Natural order would put t0.2 before t0.15, and f_-1 before f_-2. */
+static mote_status check_is_count(const file_list *list, int index, bool is_regular,
+                                  mote_error *error)
+{
+    char *key = list->files[0].key;
+    const char *digits = find_number(key, index);
+    const ptrdiff_t before = digits - key;
+    if (before >= 2 && digits[-1] == '-' && strchr("_ ./=", digits[-2]))
+        return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                         "%s seems to have a negative number, which would reverse the flow; number "
+                         "the frames upwards from 0",
+                         list->files[0].path);
+    if (is_regular || before < 2 || !strchr(".,", digits[-1]) || !is_digit(digits[-2]))
+        return MOTE_OK;
+    for (size_t i = 1; i < list->count; i++)
+        if (strspn(find_number(list->files[i].key, index), DIGITS) != strspn(digits, DIGITS))
+            return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                             "the order of %s and %s depends on whether their numbers are "
+                             "decimals; give all names the same number of digits",
+                             list->files[0].path, list->files[i].path);
+    return MOTE_OK;
+}
+
+static mote_status count_places(file_list *list, mote_error *error)
 {
     int last = last_varying_number(list, count_numbers(list)), index = last;
     while (index >= 0 && find_restart(list, index))
@@ -297,6 +320,7 @@ static void count_places(file_list *list)
     for (size_t i = 1; i < list->count; i++)
         list->files[i].place = list->files[i - 1].place +
                                (rise ? rise_at(list, i, index) / rise : starts_key(list, i));
+    return last < 0 ? MOTE_OK : check_is_count(list, last, index == last && rise > 0, error);
 }
 
 mote_status order_by_name(file_list *list, const mote_recording_observer *observer, arena *memory,
@@ -320,6 +344,5 @@ mote_status order_by_name(file_list *list, const mote_recording_observer *observ
     if (!list->marked)
         mark_numbered_exposures(list);
     qsort(files, list->count, sizeof *files, by_exposure);
-    count_places(list);
-    return MOTE_OK;
+    return count_places(list, error);
 }

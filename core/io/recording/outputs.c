@@ -49,8 +49,8 @@ static mote_status clear_step(const run_outputs *outputs, const run_output *outp
     if (!is_collection(output) &&
         !bsearch(&step, list->pairs, list->pair_count, sizeof *list->pairs, by_step))
         return MOTE_FAIL(error, MOTE_WRITE_FAILED,
-                         "cannot write %s: %s is not from this recording, but would look like one "
-                         "of its results; move it, or choose another name",
+                         "cannot write %s: this run would leave %s among its results; remove the "
+                         "earlier files, or choose another name",
                          output->path, path);
     return !removes || unlink(path) == 0 || errno == ENOENT ? MOTE_OK
                                                             : write_failure(path, errno, error);

@@ -1,6 +1,7 @@
 #include "core/io/recording/pairing.h"
 
 #include "core/io/image/picture.h"
+#include "core/io/recording/pulses.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -132,6 +133,27 @@ static mote_status choose_pairing(const paged_files *files, const mote_recording
     return MOTE_OK;
 }
 
+/* Plain numbers may hide double pulses, which as a sequence would give a wrong mean flow. */
+static mote_status follow_pulses(const paged_files *files, const mote_recording_settings *settings,
+                                 arena *memory, pair_list *list, mote_error *error)
+{
+    if (settings->pairing != MOTE_PAIRING_AUTO || list->pairing != MOTE_PAIRING_SEQUENCE ||
+        settings->stride > 1)
+        return MOTE_OK;
+    pulse_pattern pattern;
+    MOTE_TRY(find_pulse_pattern(list->frames, list->frame_count, &settings->piv.windows, &pattern,
+                                error));
+    if (pattern.pairing == MOTE_PAIRING_SEQUENCE)
+        return MOTE_OK;
+    list->pairing = pattern.pairing;
+    list->follows_pulses = true;
+    list->frame_count = 0;
+    MOTE_TRY(list_frames(files, list->pairing, memory, &list->frames, &list->frame_count, error));
+    for (size_t i = 0; i < list->frame_count; i++)
+        list->frames[i].place += pattern.starts_late;
+    return MOTE_OK;
+}
+
 static void form_pairs(pair_list *list, size_t stride)
 {
     const frame *frames = list->frames;
@@ -184,6 +206,8 @@ static const char *pairing_rule(const pair_list *list, const paged_files *files,
         return arena_format(memory, "as a sequence (1-%zu, 2-%zu, ...)", 1 + stride, 2 + stride);
     if (files->list.marked)
         return "matched by name";
+    if (list->follows_pulses)
+        return "two by two, since only every second frame matches the next";
     return has_pair_per_file(files) ? "the two pages of each file" : "two by two (1-2, 3-4, ...)";
 }
 
@@ -283,6 +307,7 @@ mote_status pair_frames(const char *const *paths, size_t path_count,
     MOTE_TRY(find_paged_files(paths, path_count, others, observer, memory, &files, error));
     MOTE_TRY(choose_pairing(&files, settings, &list->pairing, error));
     MOTE_TRY(list_frames(&files, list->pairing, memory, &list->frames, &list->frame_count, error));
+    MOTE_TRY(follow_pulses(&files, settings, memory, list, error));
     ARENA_NEW(memory, list->pairs, list->frame_count, error);
     form_pairs(list, stride);
     if (list->pair_count == 0)

@@ -18,6 +18,7 @@ typedef struct frame_pair {
 
 typedef struct pair_list {
     mote_pairing pairing; /* never auto */
+    bool follows_pulses;  /* the pairing comes from the pixels, not from names or settings */
     frame *frames;
     size_t frame_count;
     frame_pair *pairs;

@@ -45,13 +45,14 @@ static size_t exclude(const mote_image *mask, bool keeps, float *row, uint8_t *e
     return left;
 }
 
-static mote_status combine_masks(mote_recording *recording, picture *file, arena *scratch,
-                                 mote_error *error)
+static mote_status combine_masks(mote_recording *recording, const mote_recording_observer *observer,
+                                 picture *file, arena *scratch, mote_error *error)
 {
     uint8_t *excluded = NULL;
     float *row = NULL;
     ARENA_NEW(scratch, excluded, frame_pixels(recording), error);
     ARENA_NEW(scratch, row, recording->width, error);
+    size_t left = frame_pixels(recording);
     for (int keeps = 0; keeps < 2; keeps++) {
         const char *path = keeps ? recording->settings.keep_mask : recording->settings.mask;
         if (!*path)
@@ -59,7 +60,14 @@ static mote_status combine_masks(mote_recording *recording, picture *file, arena
         mote_image halves[2];
         MOTE_TRY(read_named(recording, path, file, halves, error));
         (void)exclude(&halves[0], keeps, row, excluded);
-        if (exclude(&halves[1], keeps, row, excluded) == 0)
+        size_t before = left;
+        left = exclude(&halves[1], keeps, row, excluded);
+        if (left == before)
+            OBSERVER_WARN(
+                observer,
+                "%s masks nothing: paint what to exclude %s (transparency does not count)", path,
+                keeps ? "black on white" : "white on black");
+        if (left == 0)
             return MOTE_FAIL(error, MOTE_BAD_INPUT,
                              "%s leaves no pixel to measure: what is %s in it is excluded", path,
                              keeps ? "black" : "white");
@@ -68,13 +76,14 @@ static mote_status combine_masks(mote_recording *recording, picture *file, arena
     return mote_piv_set_mask(recording->piv, &mask, error);
 }
 
-mote_status prepare_mask(mote_recording *recording, mote_error *error)
+mote_status prepare_mask(mote_recording *recording, const mote_recording_observer *observer,
+                         mote_error *error)
 {
     if (!*recording->settings.mask && !*recording->settings.keep_mask)
         return MOTE_OK;
     picture file = {0};
     arena scratch = {0};
-    mote_status status = combine_masks(recording, &file, &scratch, error);
+    mote_status status = combine_masks(recording, observer, &file, &scratch, error);
     arena_free(&scratch);
     picture_free(&file);
     return status;

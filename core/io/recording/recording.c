@@ -126,7 +126,7 @@ static mote_status prepare_engine(mote_recording *recording,
     MOTE_TRY(find_size(recording, error));
     MOTE_TRY(mote_piv_create(&recording->settings.piv, &recording->settings.device,
                              recording->width, frame_height(recording), &recording->piv, error));
-    MOTE_TRY(prepare_mask(recording, error));
+    MOTE_TRY(prepare_mask(recording, observer, error));
     return prepare_background(recording, observer, error);
 }
 
@@ -163,6 +163,7 @@ mote_status recording_correlate(mote_recording *recording, const loaded_pair *pa
     MOTE_TRY(
         mote_piv_process(recording->piv, &pair->first->image, &pair->second->image, result, error));
     recording->summary.compute_seconds += steady_seconds() - start;
+    recording->summary.velocity_unit = mote_dataset_find(*result, "velocity")->unit;
     return MOTE_OK;
 }
 
@@ -199,6 +200,7 @@ static mote_status sweep_ensemble(mote_recording *recording,
         MOTE_TRY(mote_piv_ensemble_end_sweep(recording->piv, &recording->ensemble, error));
         recording->summary.compute_seconds += steady_seconds() - start;
     }
+    recording->summary.velocity_unit = mote_dataset_find(recording->ensemble, "velocity")->unit;
     tally_result(&recording->tally, 0, 0, mote_piv_diagnose(recording->piv));
     return MOTE_OK;
 }

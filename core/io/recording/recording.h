@@ -69,7 +69,8 @@ mote_status visit_pairs(mote_recording *recording, size_t first, const char *sta
                         mote_error *error);
 
 /* Each gives the engine what the settings ask for, if anything. */
-mote_status prepare_mask(mote_recording *recording, mote_error *error);
+mote_status prepare_mask(mote_recording *recording, const mote_recording_observer *observer,
+                         mote_error *error);
 mote_status prepare_background(mote_recording *recording, const mote_recording_observer *observer,
                                mote_error *error);
 

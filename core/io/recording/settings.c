@@ -18,7 +18,7 @@ static const char *const backgrounds[] = {"none", "minimum", "mean", NULL};
 static const mote_setting table[] = {
     {"pairing", FIELD(CHOICE, pairing), 0, 0, pairings, NULL,
      "Pairs are 1-2, 3-4, a sequence is 1-2, 2-3, and stacked images hold one frame above the "
-     "other; auto, the default, takes pairs if names or pages show them, or else a sequence"},
+     "other; auto, the default, goes by names and pages, and then by which frames match"},
     {"stride", FIELD(INTEGER, stride), 1, 1e6, NULL, NULL,
      "In a sequence, pair each frame with the one this many later; 1 by default"},
     {"interval", FIELD(REAL, interval), 0, 1e12, NULL, "s",

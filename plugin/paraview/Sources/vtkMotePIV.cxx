@@ -73,12 +73,13 @@ std::string vtkMotePIV::Open()
     return FindGrid();
 }
 
-// The pipeline needs the grid's shape first, and only a result tells it. A bad frame spoils two
-// pairs at most, and must not hide the rest of the recording.
+// The pipeline needs the grid's shape first, and only a result tells it. Bad frames must not hide
+// the rest of the recording, but once set-up has failed, no pair can do better.
 std::string vtkMotePIV::FindGrid()
 {
     std::string failure = Measure(0);
-    for (size_t pair = 1; !failure.empty() && pair < std::min<size_t>(Times.size(), 3); pair++)
+    const bool is_set_up = mote_recording_summarise(Recording.get())->device != nullptr;
+    for (size_t pair = 1; !failure.empty() && is_set_up && pair < Times.size(); pair++)
         if (Measure(pair).empty())
             return "";
     return failure;
