@@ -171,6 +171,19 @@ TEST_F(recording, frames_unevenly_spaced_in_time_need_a_pairing)
     EXPECT_EQ(pairs({"in"}).size(), 4);
 }
 
+TEST_F(recording, a_still_background_does_not_choose_the_pairs)
+{
+    const std::string dirt = particles(0, 0, 99);
+    Strings frames(7);
+    for (int i = 0; i < 7; i++) {
+        frames[i] = particles(5 * (i % 2), 0, i / 2);
+        for (size_t pixel = 0; pixel < dirt.size(); pixel++)
+            frames[i][pixel] = char((4 * uint8_t(frames[i][pixel]) + 5 * uint8_t(dirt[pixel])) / 9);
+    }
+    write_frames(frames);
+    EXPECT_THAT(pairs({"in"}), ElementsAre(HasSubstr("hardly any motion")));
+}
+
 TEST_F(recording, a_dark_frame_leaves_a_sequence_a_sequence)
 {
     for (int count = 3; count <= 5; count++)

@@ -8,6 +8,7 @@ enum { TRIALS = 6, BAND_ROWS = 256, LEAST_WINDOW = 64 };
 
 /* Frames that share no particles almost never give such a peak. */
 static const float CLEAR_PEAK_RATIO = 2;
+static const double LEAST_MOTION = 0.5; /* px */
 
 /* The clear vectors between two frames. */
 typedef struct match {
@@ -147,11 +148,18 @@ static mote_status judge(const pulse_trials *trials, const mote_image *last, pul
                          mote_error *error)
 {
     const match_range *ranges = trials->ranges;
-    for (int odd = 0; odd < 2; odd++)
-        if (match_by_turns(&ranges[odd], &ranges[!odd])) {
-            *pattern = (pulse_pattern){MOTE_PAIRING_PAIRS, odd};
-            return MOTE_OK;
-        }
+    for (int odd = 0; odd < 2; odd++) {
+        if (!match_by_turns(&ranges[odd], &ranges[!odd]))
+            continue;
+        /* A still background matches best where no particles compete with it. */
+        if (ranges[odd].least.shift < LEAST_MOTION)
+            return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                             "every second pair of frames matches, but with hardly any motion; "
+                             "for double pulses set pairing to pairs, and remove any still "
+                             "background");
+        *pattern = (pulse_pattern){MOTE_PAIRING_PAIRS, odd};
+        return MOTE_OK;
+    }
     if (move_by_turns(&ranges[0], &ranges[1]) || move_by_turns(&ranges[1], &ranges[0]))
         return MOTE_FAIL(error, MOTE_BAD_INPUT,
                          "particles move %.1f and %.1f px by turns, so the frames are not evenly "
