@@ -82,8 +82,8 @@ typedef struct {
     box fissionable;        /* of no width along an axis on which nothing depends */
 } model_survey;
 
-mote_status survey_model(transport_engine *engine, const double *majorants, model_survey *survey,
-                         mote_error *error);
+mote_status survey_model(transport_engine *engine, int varying_axes, const double *majorants,
+                         model_survey *survey, mote_error *error);
 
 /* waves.c. With no sites, the neutrons come from the model's sources. */
 mote_status start_wave(transport_engine *engine, const fission_site *sites, int count,

@@ -310,6 +310,7 @@ typedef struct {
     int score_count;
     score_kind *scores;
     estimator_kind estimator; /* ESTIMATOR_ANY unless the model names one */
+    bool is_sampled; /* on a regular mesh: each flight scores at one random point along it */
     int trigger_count;
     model_trigger *triggers;
 } model_tally;

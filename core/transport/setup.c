@@ -241,7 +241,7 @@ static mote_status compile_and_load(transport_engine *engine, tracking_method tr
     MOTE_TRY(upload_tables(engine, job->table, error));
     MOTE_TRY(model->is_continuous ? compile_continuous_physics(job, &engine->params)
                                   : compile_physics(job, &engine->params, majorants));
-    MOTE_TRY(survey_model(engine, majorants, &survey, error));
+    MOTE_TRY(survey_model(engine, geometry.varying_axes, majorants, &survey, error));
     MOTE_TRY(choose_tracking(engine, tracking, &geometry, majorants, &survey, error));
     MOTE_TRY(
         entropy_grid_create(model, &survey.fissionable, &engine->memory, &engine->entropy, error));

@@ -42,16 +42,17 @@ mote_status engine_locate(transport_engine *engine, size_t count, const double *
     return MOTE_OK;
 }
 
-static mote_status survey_box(const transport_engine *engine, box *bounds, mote_error *error)
+/* Cuts the bounds down to the model's extents: every side, or only those that are infinite. */
+static box clipped(const transport_engine *engine, box bounds, int varying_axes, bool clips_finite)
 {
-    const geometry_params *geometry = &engine->params.geometry;
-    MOTE_TRY(model_bounds(engine->model, bounds->lower, bounds->upper, error));
     for (int axis = 0; axis < 3; axis++) {
-        double reach = geometry->axis_weights[axis] * geometry->extent;
-        bounds->lower[axis] = fmax(bounds->lower[axis], -reach);
-        bounds->upper[axis] = fmin(bounds->upper[axis], reach);
+        double reach = varying_axes >> axis & 1 ? engine->params.geometry.extents[axis] : 0.0;
+        if (clips_finite || !isfinite(bounds.lower[axis]))
+            bounds.lower[axis] = fmax(bounds.lower[axis], -reach);
+        if (clips_finite || !isfinite(bounds.upper[axis]))
+            bounds.upper[axis] = fmin(bounds.upper[axis], reach);
     }
-    return MOTE_OK;
+    return bounds;
 }
 
 /* An additive recurrence with these steps fills a cube evenly, and misses regular lattices. */
@@ -84,15 +85,16 @@ static double majorant_excess(const transport_engine *engine, const int *zones,
     return excess / model->group_count;
 }
 
-static mote_status run_survey(transport_engine *engine, const double *majorants, arena *scratch,
-                              model_survey *survey, mote_error *error)
+static mote_status run_survey(transport_engine *engine, int varying_axes, const double *majorants,
+                              arena *scratch, model_survey *survey, mote_error *error)
 {
     box bounds;
     double *positions = NULL;
     int *zones = NULL;
     ARENA_NEW(scratch, positions, 3 * SURVEY_POINTS, error);
     ARENA_NEW(scratch, zones, SURVEY_POINTS, error);
-    MOTE_TRY(survey_box(engine, &bounds, error));
+    MOTE_TRY(model_bounds(engine->model, bounds.lower, bounds.upper, error));
+    bounds = clipped(engine, bounds, varying_axes, false);
     spread_points(&bounds, positions);
     MOTE_TRY(locate_zones(engine, positions, SURVEY_POINTS, zones, error));
     survey->majorant_excess =
@@ -108,15 +110,15 @@ static mote_status run_survey(transport_engine *engine, const double *majorants,
         }
     }
     if (found < 8)
-        survey->fissionable = bounds;
+        survey->fissionable = clipped(engine, bounds, varying_axes, true);
     return MOTE_OK;
 }
 
-mote_status survey_model(transport_engine *engine, const double *majorants, model_survey *survey,
-                         mote_error *error)
+mote_status survey_model(transport_engine *engine, int varying_axes, const double *majorants,
+                         model_survey *survey, mote_error *error)
 {
     arena scratch = {0};
-    mote_status status = run_survey(engine, majorants, &scratch, survey, error);
+    mote_status status = run_survey(engine, varying_axes, majorants, &scratch, survey, error);
     arena_free(&scratch);
     return status;
 }

@@ -32,7 +32,8 @@ KERNEL_FN void approach_box(const geometry_params *geometry, const ray *path, vm
             select_float(descends, at - geometry->box[axis][0], geometry->box[axis][1] - at);
         vint face = select_int(descends, splat_int(faces[0]), splat_int(faces[1]));
         /* A ray along a face never reaches it, however near. */
-        keep_nearer(nearest, plane_ahead(face, depth, abs_float(pace), path->band),
+        keep_nearer(nearest,
+                    plane_ahead(face, depth, abs_float(pace), component(path->bands, axis)),
                     mask & (abs_float(pace) < FAR));
     }
 }
@@ -53,7 +54,7 @@ KERNEL_FN void approach_hull(GLOBAL const float *tables, const geometry_params *
             vfloat speed = crossing.w * view.slope;
             keep_nearer(nearest,
                         plane_ahead(node.offset, -0.5f * crossing.w * view.value,
-                                    1.0f / nonzero(speed), path->band),
+                                    1.0f / nonzero(speed), band_across(path, view.normal)),
                         mask & (speed > 1.0f / FAR));
             continue;
         }
@@ -119,7 +120,8 @@ KERNEL_FN void return_from_boundary(GLOBAL const float *tables, vint marker, vin
         transform(tables, motion, is_periodic, &path->at, &path->direction, is_precise);
         /* It stopped an inset short of one plane, so it has landed an inset outside the other. */
 
-        place inside = moved(path->at, normal, 2.0f * BOUNDARY_INSET * path->band, is_precise);
+        place inside =
+            moved(path->at, normal, 2.0f * BOUNDARY_INSET * band_across(path, normal), is_precise);
         path->at = select_place(is_periodic, inside, path->at, is_precise);
     }
 }

@@ -23,19 +23,25 @@ typedef struct {
     marker_ahead marker;
 } geometry_walk;
 
-KERNEL_FN vfloat coarse_band(const geometry_params *geometry, vec3 point)
+KERNEL_FN vec3 bands_at(const geometry_params *geometry, vec3 point, float fraction)
 {
-    vfloat x = abs_float(point.x) * geometry->axis_weights[0];
-    vfloat y = abs_float(point.y) * geometry->axis_weights[1];
-    vfloat z = abs_float(point.z) * geometry->axis_weights[2];
-    return max_float(max_float(x, y), max_float(z, splat(geometry->extent))) * BAND_FRACTION;
+    vfloat sizes[3];
+    for (int axis = 0; axis < 3; axis++)
+        sizes[axis] = max_float(abs_float(component(point, axis)), splat(geometry->extents[axis]));
+    if (geometry->mixed_axes) {
+        vfloat shared = splat(0.0f);
+        for (int axis = 0; axis < 3; axis++)
+            shared = geometry->mixed_axes >> axis & 1 ? max_float(shared, sizes[axis]) : shared;
+        for (int axis = 0; axis < 3; axis++)
+            sizes[axis] = geometry->mixed_axes >> axis & 1 ? shared : sizes[axis];
+    }
+    return scaled((vec3){sizes[0], sizes[1], sizes[2]}, splat(fraction));
 }
 
 KERNEL_FN ray make_ray(const geometry_params *geometry, place at, vec3 direction, bool is_precise)
 {
-    vfloat band = coarse_band(geometry, rounded(at));
-    return (ray){at, direction, pace_of(direction),
-                 is_precise ? band * PRECISE_BAND_FRACTION : band};
+    float fraction = is_precise ? BAND_FRACTION * PRECISE_BAND_FRACTION : BAND_FRACTION;
+    return (ray){at, direction, pace_of(direction), bands_at(geometry, rounded(at), fraction)};
 }
 
 KERNEL_FN marker_ahead no_marker(void)
@@ -96,6 +102,8 @@ KERNEL_FN vint pass_surface(GLOBAL const float *tables, const graph_node *node, 
         vfloat distance = exit_quadratic(&view, is_above, splat(0.0f));
         distance = with_torus_exits(tables, node, &walk->path, is_above, splat(0.0f), tests,
                                     distance, mode.is_precise);
+        /* A grazing chord may be too short to move the particle at all. */
+        distance = max_float(distance, band);
         walk->distance = select_float(tests, min_float(walk->distance, distance), walk->distance);
         if (any_lane(is_marker)) {
             vrow crossing = gather_row(tables, int_if(is_marker, bits_of(node->head.z)));

@@ -61,9 +61,9 @@ KERNEL_FN tile_layer enter_rectangles(const graph_node *node, vrow low, const ra
                                       vmask is_voxels, walk_mode mode)
 {
     vrow shape = node->shape;
-    return (tile_layer){enter_row(path->at.x, path->pace.x, path->band, (wide){shape.x, low.x},
+    return (tile_layer){enter_row(path->at.x, path->pace.x, path->bands.x, (wide){shape.x, low.x},
                                   (wide){shape.z, low.z}, node->head.z, is_voxels, mode),
-                        enter_row(path->at.y, path->pace.y, path->band, (wide){shape.y, low.y},
+                        enter_row(path->at.y, path->pace.y, path->bands.y, (wide){shape.y, low.y},
                                   (wide){shape.w, low.w}, node->head.w, is_voxels, mode)};
 }
 
@@ -83,7 +83,8 @@ RARE_FN tile_layer enter_hexagons(const graph_node *node, vrow low, const ray *p
     vfloat u = select_float(is_turned, path->direction.y, path->direction.x);
     vfloat v = select_float(is_turned, path->direction.x, path->direction.y);
     vfloat size = max_float(max_float(abs_float(x.high), abs_float(y.high)), pitch.high);
-    vfloat band = mode.measures ? max_float(path->band, size * BAND_FRACTION) : splat(0.0f);
+    vfloat band = max_float(max_float(path->bands.x, path->bands.y), size * BAND_FRACTION);
+    band = mode.measures ? band : splat(0.0f);
 
     /* Start from the nearest brick, then step over each face that the point lies beyond. */
     vfloat column = floor_float(x.high / row_step.high + 0.5f);
@@ -106,6 +107,7 @@ RARE_FN tile_layer enter_hexagons(const graph_node *node, vrow low, const ray *p
         vfloat height = normals[face][0] * x.high + normals[face][1] * y.high;
         distance = min_float(distance, (with_sign_of(0.5f * pitch.high, speed) - height) / speed);
     }
+    distance = max_float(distance, band);
     vfloat count = node->head.z;
     vfloat middle = 0.5f * (count - 1.0f);
     vfloat i = clamp_float(select_float(is_turned, row, column) + middle, splat(-1.0f), count);
@@ -149,7 +151,7 @@ KERNEL_FN vint enter_lattice(GLOBAL const float *tables, const graph_node *node,
     if (any_lane(is_3d)) {
         vrow z = gather_row(tables + 8, node->offset);
         vrow z_low = gather_low_row(tables + 16, node->offset, is_precise);
-        tile_axis tile = enter_row(path->at.z, path->pace.z, path->band, (wide){z.x, z_low.x},
+        tile_axis tile = enter_row(path->at.z, path->pace.z, path->bands.z, (wide){z.x, z_low.x},
                                    (wide){z.y, z_low.y}, z.z, is_voxels, mode);
         path->at.z = select_wide(is_3d & moves, tile.inside, path->at.z, is_precise);
         to_edge = select_float(is_3d, min_float(to_edge, tile.distance), to_edge);

@@ -47,6 +47,11 @@ KERNEL_FN vec3 pace_of(vec3 direction)
                   1.0f / nonzero(direction.z)};
 }
 
+KERNEL_FN vfloat largest_of(vec3 vector)
+{
+    return max_float(max_float(vector.x, vector.y), vector.z);
+}
+
 KERNEL_FN vfloat component(vec3 vector, int axis)
 {
     return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z;

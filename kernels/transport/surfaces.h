@@ -8,9 +8,19 @@
 typedef struct {
     place at;
     vec3 direction;
-    vec3 pace;   /* 1 / direction */
-    vfloat band; /* nearer to a surface than this, a particle is on the side it is heading for */
+    vec3 pace;  /* 1 / direction */
+    vec3 bands; /* nearer to a surface than this, a particle is on the side it is heading for */
 } ray;
+
+/* Only the axes that a surface faces count, so that a long model's length blurs no pin. */
+KERNEL_FN vfloat band_across(const ray *path, vec3 normal)
+{
+    vec3 bands = path->bands;
+    vfloat least = min_float(min_float(bands.x, bands.y), bands.z);
+    return largest_of((vec3){select_float(normal.x != 0.0f, bands.x, least),
+                             float_if(normal.y != 0.0f, bands.y),
+                             float_if(normal.z != 0.0f, bands.z)});
+}
 
 /* A node with its first two rows. */
 typedef struct {
@@ -136,8 +146,9 @@ KERNEL_FN torus gather_torus(GLOBAL const float *tables, const graph_node *node,
     place from = place_subtract(path->at, make_place(xyz(node->shape), xyz(low)), is_precise);
     vec3 axis = {float_if(has_axis(node, 0), splat(1.0f)), float_if(has_axis(node, 1), splat(1.0f)),
                  float_if(has_axis(node, 2), splat(1.0f))};
-    return (torus){rounded(from), axis,     record.x,
-                   record.y,      record.z, max_float(path->band, record.w * BAND_FRACTION)};
+    return (torus){rounded(from), axis,
+                   record.x,      record.y,
+                   record.z,      max_float(largest_of(path->bands), record.w * BAND_FRACTION)};
 }
 
 /* A quadratic that touches the torus's function here and never passes it on the way to zero. The
@@ -159,14 +170,14 @@ KERNEL_FN surface_view view_torus(const torus *ring, vec3 point, vec3 direction,
     return make_view(value, normal, curvature, direction);
 }
 
-/* Lanes outside the mask get a view of no meaning. `band` is the band for this surface. */
-KERNEL_FN surface_view view_surface(GLOBAL const float *tables, const graph_node *node,
-                                    const ray *path, vmask mask, vfloat *band, bool is_precise)
+/* Lanes outside the mask get a view of no meaning. A torus may raise `band`. */
+KERNEL_FN surface_view view_any_kind(GLOBAL const float *tables, const graph_node *node,
+                                     const ray *path, vmask mask, vfloat *band, bool is_precise)
 {
     vrow head_low = gather_low_row(tables + 8, node->offset, is_precise);
     vrow shape_low = gather_low_row(tables + 12, node->offset, is_precise);
     vmask is_plane = mask & is_kind(node, NODE_PLANE);
-    *band = path->band;
+
     if (!any_lane(mask & mask_not(is_plane)))
         return view_plane(node, head_low, shape_low, path, is_precise);
 
@@ -188,6 +199,15 @@ KERNEL_FN surface_view view_surface(GLOBAL const float *tables, const graph_node
         view = select_view(is_torus, touching, view);
         *band = select_float(is_torus, ring.band, *band);
     }
+    return view;
+}
+
+KERNEL_FN surface_view view_surface(GLOBAL const float *tables, const graph_node *node,
+                                    const ray *path, vmask mask, vfloat *band, bool is_precise)
+{
+    *band = splat(0.0f);
+    surface_view view = view_any_kind(tables, node, path, mask, band, is_precise);
+    *band = max_float(*band, band_across(path, view.normal));
     return view;
 }
 

@@ -53,7 +53,7 @@ enum {
 /* Longer than any flight. */
 #define FAR 1e17f
 
-/* A point within this fraction of the model's size from a surface is on it: four to eight ulp.
+/* A point within this fraction of the model's extent from a surface is on it: four to eight ulp.
  * Positions held in two floats have a band that much narrower again. */
 #define BAND_FRACTION 0x1p-21f
 #define PRECISE_BAND_FRACTION 0x1p-10f
@@ -79,8 +79,8 @@ typedef struct {
     float box[3][2];          /* where those lie, lower and upper */
     int32_t box_faces[3][2];
     int32_t zone_media;
-    float extent;
-    float axis_weights[3]; /* 0 along an axis on which nothing depends, else 1 */
+    float extents[3];
+    int32_t mixed_axes; /* a bit for each axis that some rotation mixes with another */
 } geometry_params;
 
 /* ---- Sampling ---- */
@@ -168,7 +168,7 @@ typedef struct {
     int32_t by_zone; /* or by CURRENT_KEY, for crossings */
     int32_t by_group, by_outgoing;
     int32_t columns, column_count;
-    int32_t unused;
+    int32_t is_sampled; /* a flight scores at one random point, not in each bin that it crosses */
 } scorer_record;
 
 typedef struct {

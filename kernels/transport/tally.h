@@ -180,7 +180,12 @@ KERNEL_FN void score_flight(scoreboard *board, const score_keys *keys, const pla
             (GLOBAL const mesh_record *)(board->tables + scorers[i].mesh);
         mesh_flight flight = {from_mesh_origin(mesh, *start, is_precise), direction, length,
                               counts_per_cm, bin};
-        if (!mesh->is_regular)
+        if (scorers[i].is_sampled) {
+            vint in_mesh =
+                regular_bin(mesh, along(flight.start, direction, length * keys->rounding));
+            score_columns(board, &scorers[i], keys, bin + in_mesh, length * counts_per_cm,
+                          matches & (in_mesh >= 0));
+        } else if (!mesh->is_regular)
             score_irregular_flight(board, &scorers[i], mesh, *keys, flight, matches);
         else if (mesh->dimensions == 3)
             score_regular_flight(board, &scorers[i], mesh, 3, keys, &flight, matches);

@@ -55,7 +55,7 @@ KERNEL_FN score_keys keys_of(const particles *pack, zone_contents *found, const 
 KERNEL_FN vfloat nudge(const wave *run, const particles *pack)
 {
     vfloat growth = float_from_bits((127 + 2 * pack->gaps) << 23);
-    return coarse_band(&run->params->geometry, rounded(pack->at)) * growth;
+    return largest_of(bands_at(&run->params->geometry, rounded(pack->at), BAND_FRACTION)) * growth;
 }
 
 KERNEL_FN void count_gaps(particles *pack, vmask is_in_gap)
@@ -104,7 +104,7 @@ KERNEL_FN void plan_surface_flight(const wave *run, particles *pack, const ray *
                                    flight_plan *flight, bool is_precise)
 {
     vfloat to_collision = min_float(flight->optical_path * rates->mean_free_path, splat(FAR));
-    vfloat to_surface = max_float(walk->distance, path->band);
+    vfloat to_surface = walk->distance;
     if (any_lane(pack->gaps > 0))
         to_surface = select_float(pack->gaps > 0, nudge(run, pack), to_surface);
 
@@ -116,7 +116,7 @@ KERNEL_FN void plan_surface_flight(const wave *run, particles *pack, const ray *
     end_histories(pack, is_alive(pack) & (min_float(to_collision, to_surface) >= FAR), FATE_LOST);
     if (is_precise) {
         /* A distance has one float's digits. Stop short, and measure the rest from near by. */
-        vmask is_long = to_surface * BAND_FRACTION > 2.0f * path->band;
+        vmask is_long = to_surface * BAND_FRACTION > 2.0f * largest_of(path->bands);
         to_surface = select_float(is_long, to_surface * (1.0f - 0x1p-11f), to_surface);
         crosses &= mask_not(is_long);
     }

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace
 {
@@ -15,6 +16,42 @@ const Material scatterer = {{0.5}, {0.4}};
 std::string ball(int material, const char *boundary)
 {
     return surface(1, "sphere", {0, 0, 0, 10}, boundary) + cell(1, material, "-1");
+}
+
+/* ---- Scales ---- */
+
+/* In one material between mirrors the flux is flat, so a cell's share of it is its share of the
+ * area. Neither a great height nor a distant position may move the mirrors. */
+TEST(scales, flux_between_mirrors_follows_the_area)
+{
+    const Material thin = {{0.5}, {0.45}};
+    for (const auto &[height, x] :
+         {std::pair(8e3, 0.0), std::pair(1e6, 0.0), std::pair(1.0, 3e3)}) {
+        const Numbers limits = {x - 0.63, x + 0.63, -0.63, 0.63, -height, height};
+        const Simulation simulation(
+            {{thin},
+             box_surfaces(1, limits, "reflective") + surface(7, "z-cylinder", {x, 0, 0.54}) +
+                 cell(1, 1, box_region(1) + " -7") + cell(2, 1, box_region(1) + " 7"),
+             fixed_source_run(4000, 5) +
+                 box_source({x - 0.63, -0.63, -height, x + 0.63, 0.63, height}),
+             tally(1, "cell", "1 2")});
+        const auto flux = simulation.tally(1);
+        EXPECT_NEAR(flux[0].mean / (flux[0].mean + flux[1].mean),
+                    M_PI * 0.54 * 0.54 / (1.26 * 1.26), 0.0015);
+    }
+}
+
+/* Delta tracking would cross the void in a million steps. */
+TEST(scales, body_in_a_vast_void_takes_few_steps)
+{
+    const Simulation simulation({{scatterer},
+                                 ball(1, "transmission") +
+                                     surface(2, "sphere", {0, 0, 0, 1e6}, "vacuum") +
+                                     cell(2, 0, "1 -2"),
+                                 fixed_source_run(2000, 2) + point_source({0, 0, 0})},
+                                MOTE_TRACKING_AUTO, "cpu", 1000);
+    EXPECT_EQ(simulation.failure, "");
+    EXPECT_EQ(simulation.summary().lost_particles, 0);
 }
 
 /* ---- Meshes ---- */
@@ -63,6 +100,19 @@ TEST(mesh, values_times_volumes_sum_to_the_cell_tally)
         EXPECT_EQ(std::max_element(flux.begin(), flux.end()) - flux.begin(), 4 + 5 * 1);
     }
     EXPECT_NEAR(totals[1] / totals[0], 1e14, 1e8);
+}
+
+/* In an infinite medium a neutron's track is 1 / absorption, however it is sampled. */
+TEST(mesh, added_flux_mesh_sums_to_the_track_length)
+{
+    const Material fuel = {{1}, {0.75}, {0.1}, {2.5}, {1}};
+    const Simulation simulation(
+        {{fuel},
+         box_surfaces(1, {0, 1, 0, 1, 0, 1}, "reflective") + cell(1, 1, box_region(1)),
+         eigenvalue_run(10000, 0, 10) + box_source({0, 0, 0, 1, 1, 1})});
+    const Numbers flux = first_array(first_result(simulation));
+    EXPECT_NEAR(std::accumulate(flux.begin(), flux.end(), 0.0) / static_cast<double>(flux.size()),
+                4.0, 4 * 4.0 / std::sqrt(1e5));
 }
 
 TEST(mesh, curved_meshes_sum_to_the_cell_tally)

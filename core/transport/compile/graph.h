@@ -9,6 +9,7 @@
 typedef struct {
     geometry_params params; /* all but zone_media */
     bool has_markers;       /* beyond the hull; delta tracking would fly past them */
+    int varying_axes;       /* a bit for each axis on which anything depends */
     bool leaks;             /* through some boundary */
     double finest_detail;   /* the thinnest layer, as a fraction of the model's size */
 } compiled_geometry;
@@ -61,7 +62,7 @@ mote_status decide_among_cells(graph_compiler *compiler, const candidate *cells,
 mote_status compile_hull(graph_compiler *compiler);
 mote_status add_markers(graph_compiler *compiler, int index, region where, int32_t *edge);
 
-/* scales.c: fills in the extent, the axis weights and the finest detail. */
+/* scales.c: fills in the extents, the axes and the finest detail. */
 void measure_scales(graph_compiler *compiler);
 
 #endif

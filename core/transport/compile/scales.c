@@ -1,82 +1,118 @@
-/* How large a model is and how fine its details are, which set the precision that it needs. */
+/* How large a model is along each axis and how fine its details are, which set the precision that
+ * it needs. Sets of axes have a bit for each. */
 #include "core/transport/compile/graph.h"
 
 #include <math.h>
 
 /* A plane or radius past 100 m is likely a stand-in for infinity. If a particle does get there,
- * its own coordinates widen its band. */
+ * its own coordinates widen its bands. */
 #define REMOTE 1e4
 #define SMALLEST_EXTENT 1e-3
 
 /* Surfaces nearer than this, relative to their size, were meant to coincide. */
 #define COINCIDENT 0x1p-27
 
+/* A mirror's inset narrows the whole model, which shows in k long before it shows in a thin cell.
+ * Between mirrors nearer than this share of the extent, it would pass 1.5e-5 of the width. */
+#define NARROWEST_BETWEEN_MIRRORS 0x1p-3
+
 /* Comparing a larger cell's surfaces would pair up the unrelated bodies that it surrounds. */
 enum { MAX_COMPARED_TERMS = 64 };
 
-static double largest_of(const double values[3])
+static int axes_of(const shape *surface)
 {
-    return fmax(fabs(values[0]), fmax(fabs(values[1]), fabs(values[2])));
+    return shape_depends_on(surface, 0) | shape_depends_on(surface, 1) << 1 |
+           shape_depends_on(surface, 2) << 2;
 }
 
-static double reach_of(const shape *surface)
+static int lattice_axes(const model_lattice *lattice)
 {
-    switch (surface->kind) {
-    case NODE_PLANE:
-        return fabs(surface->constant);
-    case NODE_ROUND:
-        return largest_of(surface->vector) + sqrt(surface->constant);
-    default:
-        return largest_of(surface->vector) + largest_of(surface->radii);
-    }
+    return lattice->is_3d ? 3 : 2;
 }
 
-static double lattice_reach(const model_lattice *lattice)
+/* From the origin for a plane, and otherwise from the centre. */
+static double size_of(const shape *surface)
 {
-    double reach = 0.0;
-    for (int axis = 0; axis < (lattice->is_3d ? 3 : 2); axis++) {
-        double origin = lattice->origin[axis];
-        double width = lattice->size[axis] * lattice->pitch[axis];
-        double own = fmax(fmax(fabs(origin), fabs(origin + width)), width);
-        reach = own < REMOTE ? fmax(reach, own) : reach;
-    }
-    return reach;
+    const double *radii = surface->radii;
+    return surface->kind == NODE_PLANE   ? fabs(surface->constant)
+           : surface->kind == NODE_ROUND ? sqrt(surface->constant)
+                                         : fabs(radii[0]) + fmax(fabs(radii[1]), fabs(radii[2]));
 }
 
-static double measure_extent(const graph_compiler *compiler)
+static int find_mixed_axes(const graph_compiler *compiler)
 {
     const transport_model *model = compiler->model;
-    double extent = SMALLEST_EXTENT;
-    for (int i = 0; i < model->surface_count; i++) {
-        const shape *surface = &compiler->regions.shapes[i];
-        extent = fmax(extent, reach_of(surface) < REMOTE ? reach_of(surface) : 0.0);
-        if (surface->kind != NODE_PLANE)
-            extent = fmax(extent, largest_of(surface->vector));
-    }
+    int mixed = 0;
     for (int i = 0; i < model->cell_count; i++)
-        if (model->cells[i].is_translated)
-            extent = fmax(extent, largest_of(model->cells[i].translation));
-    for (int i = 0; i < model->lattice_count; i++)
-        extent = fmax(extent, lattice_reach(&model->lattices[i]));
+        for (int axis = 0; axis < 3 && model->cells[i].is_rotated; axis++)
+            mixed |= (fabs(model->cells[i].rotation[4 * axis]) != 1.0) << axis;
+    for (int i = 0; i < model->surface_count; i++) {
+        if (model->surfaces[i].boundary != BOUNDARY_PERIODIC)
+            continue;
+        int own = axes_of(&compiler->regions.shapes[i]);
+        int other = axes_of(&compiler->regions.shapes[model->surfaces[i].periodic_partner]);
+        mixed |= own != other ? own | other : 0;
+    }
+    return mixed;
+}
+
+static void extend(compiled_geometry *geometry, int axis, double reach)
+{
+    geometry->varying_axes |= 1 << axis;
+    geometry->params.extents[axis] =
+        fmaxf(geometry->params.extents[axis], (float)fmax(reach, SMALLEST_EXTENT));
+}
+
+static double unless_remote(double length)
+{
+    return length < REMOTE ? length : 0.0;
+}
+
+static double extent_over(const compiled_geometry *geometry, int axes)
+{
+    double extent = SMALLEST_EXTENT;
+    for (int axis = 0; axis < 3; axis++)
+        extent = fmax(extent, axes >> axis & 1 ? geometry->params.extents[axis] : 0.0);
     return extent;
 }
 
-static bool varies_along(const graph_compiler *compiler, int axis)
+static void measure_extents(const graph_compiler *compiler, compiled_geometry *geometry)
 {
     const transport_model *model = compiler->model;
-    bool varies = false;
-    for (int i = 0; i < model->surface_count; i++)
-        varies |= shape_depends_on(&compiler->regions.shapes[i], axis);
-    for (int i = 0; i < model->lattice_count; i++)
-        varies |= axis < 2 || model->lattices[i].is_3d;
-    for (int i = 0; i < model->cell_count; i++)
-        varies |= model->cells[i].is_rotated && fabs(model->cells[i].rotation[4 * axis]) != 1.0;
-    return varies;
+    for (int axis = 0; axis < 3; axis++) {
+        for (const shape *surface = compiler->regions.shapes;
+             surface < compiler->regions.shapes + model->surface_count; surface++)
+            if (shape_depends_on(surface, axis))
+                extend(geometry, axis,
+                       unless_remote(size_of(surface)) +
+                           (surface->kind == NODE_PLANE ? 0.0 : fabs(surface->vector[axis])));
+        for (const model_cell *cell = model->cells; cell < model->cells + model->cell_count; cell++)
+            if (cell->is_translated && cell->translation[axis] != 0.0)
+                extend(geometry, axis, fabs(cell->translation[axis]));
+        for (int i = 0; i < model->lattice_count; i++) {
+            const model_lattice *lattice = &model->lattices[i];
+            double width = lattice->size[axis] * lattice->pitch[axis];
+            double ends = fmax(fabs(lattice->origin[axis]), fabs(lattice->origin[axis] + width));
+            if (axis < lattice_axes(lattice))
+                extend(geometry, axis, unless_remote(fmax(ends, width)));
+        }
+    }
+    int mixed = geometry->params.mixed_axes = find_mixed_axes(compiler);
+    double shared = extent_over(geometry, mixed);
+    double largest = extent_over(geometry, geometry->varying_axes);
+    for (int axis = 0; axis < 3; axis++) {
+        if (mixed >> axis & 1)
+            extend(geometry, axis, shared);
+        /* An axis that nothing faces must not have the narrowest band, which others fall back on.
+         */
+        if (!(geometry->varying_axes >> axis & 1))
+            geometry->params.extents[axis] = (float)largest;
+    }
 }
 
-static void note_detail(compiled_geometry *geometry, double thickness, double reach)
+static void note_detail(compiled_geometry *geometry, double thickness, double reach, int axes)
 {
-    double fraction = thickness / fmax(reach, geometry->params.extent);
+    double fraction = thickness / fmax(reach, extent_over(geometry, axes));
     if (fraction > COINCIDENT)
         geometry->finest_detail = fmin(geometry->finest_detail, fraction);
 }
@@ -88,39 +124,58 @@ static void note_cell_details(graph_compiler *compiler, int index)
     for (int axis = 0; axis < 3; axis++)
         if (isfinite(bounds->upper[axis] - bounds->lower[axis]))
             note_detail(compiler->result, bounds->upper[axis] - bounds->lower[axis],
-                        fabs(bounds->upper[axis]));
+                        fabs(bounds->upper[axis]), 1 << axis);
     for (int i = 0; i < cell->term_count && cell->term_count <= MAX_COMPARED_TERMS; i++)
         for (int j = 0; j < i && cell->region[i].kind <= REGION_ABOVE; j++) {
             if (cell->region[j].kind > REGION_ABOVE)
                 continue;
             const shape *a = &compiler->regions.shapes[cell->region[i].value];
             const shape *b = &compiler->regions.shapes[cell->region[j].value];
-            note_detail(compiler->result, layer_between(a, b), reach_of(a));
+            note_detail(compiler->result, layer_between(a, b), size_of(a), axes_of(a));
         }
 }
 
 static void note_mesh_details(compiled_geometry *geometry, const model_mesh *mesh)
 {
     bool is_curved = mesh->kind == MESH_CYLINDRICAL || mesh->kind == MESH_SPHERICAL;
+    int radial_axes = mesh->kind == MESH_SPHERICAL ? 7 : 3;
     for (int axis = 0; axis < (is_curved ? 1 : mesh->dimensions); axis++)
         for (int i = 0; i < mesh->size[axis]; i++)
             note_detail(geometry, mesh->edges[axis][i + 1] - mesh->edges[axis][i],
-                        fabs(mesh->edges[axis][i]));
+                        fabs(mesh->edges[axis][i]), is_curved ? radial_axes : 1 << axis);
+}
+
+static void note_mirror_details(graph_compiler *compiler)
+{
+    const transport_model *model = compiler->model;
+    const model_universe *root = &model->universes[model->root];
+    compiled_geometry *geometry = compiler->result;
+    box bounds = empty_box();
+    for (int i = 0; i < root->cell_count; i++)
+        box_include(&bounds, &compiler->regions.cell_bounds[root->cells[i]]);
+    for (int i = 0; i < model->surface_count; i++) {
+        int axes = axes_of(&compiler->regions.shapes[i]);
+        for (int axis = 0; axis < 3 && model->surfaces[i].boundary > BOUNDARY_VACUUM; axis++) {
+            double width = bounds.upper[axis] - bounds.lower[axis];
+            double extent = fmax(extent_over(geometry, axes), fabs(bounds.upper[axis]));
+            if (axes >> axis & 1 && width > 0.0 && width < NARROWEST_BETWEEN_MIRRORS * extent)
+                geometry->finest_detail = 0.0;
+        }
+    }
 }
 
 void measure_scales(graph_compiler *compiler)
 {
     const transport_model *model = compiler->model;
     compiled_geometry *geometry = compiler->result;
-    geometry->params.extent = (float)measure_extent(compiler);
-    for (int axis = 0; axis < 3; axis++)
-        geometry->params.axis_weights[axis] = varies_along(compiler, axis) ? 1.0f : 0.0f;
+    measure_extents(compiler, geometry);
     geometry->finest_detail = 1.0;
     for (int i = 0; i < model->cell_count; i++)
         note_cell_details(compiler, i);
     for (int i = 0; i < model->lattice_count; i++)
-        for (int axis = 0; axis < (model->lattices[i].is_3d ? 3 : 2); axis++)
-            note_detail(geometry, model->lattices[i].pitch[axis], 0.0);
+        for (int axis = 0; axis < lattice_axes(&model->lattices[i]); axis++)
+            note_detail(geometry, model->lattices[i].pitch[axis], 0.0, 1 << axis);
     for (int i = 0; i < model->mesh_count; i++)
         note_mesh_details(geometry, &model->meshes[i]);
+    note_mirror_details(compiler);
 }

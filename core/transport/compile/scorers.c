@@ -327,7 +327,8 @@ static mote_status add_zone_scorers(const tally_compiler *compiler, scorer_recor
 
 static mote_status compile_tally(tally_compiler *compiler)
 {
-    scorer_record filters = {.base = (int32_t)compiler->layout->first};
+    scorer_record filters = {.base = (int32_t)compiler->layout->first,
+                             .is_sampled = compiler->tally->is_sampled};
     MOTE_TRY(compile_filters(compiler, &filters));
     if (filters.base == NONE)
         return MOTE_OK;

@@ -74,7 +74,10 @@ static mote_status add_flux_mesh(mote_transport *run, mote_error *error)
     int filter = NONE;
     MOTE_TRY(fit_mesh(model, model->run.particles, &mesh, error));
     MOTE_TRY(add_mesh_filter(model, mesh, &filter, error));
-    return add_tally(model, "flux mesh", SCORE_FLUX, filter, NONE, &run->flux_tally, error);
+    MOTE_TRY(add_tally(model, "flux mesh", SCORE_FLUX, filter, NONE, &run->flux_tally, error));
+    /* In a pin cell, a flight crosses hundreds of these bins. Shields need every track. */
+    model->tallies[run->flux_tally].is_sampled = model->run.is_eigenvalue;
+    return MOTE_OK;
 }
 
 /* ---- Power ---- */
