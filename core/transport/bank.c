@@ -105,8 +105,10 @@ mote_status entropy_grid_create(const transport_model *model, const box *fission
     for (int axis = 0; mesh && axis < mesh->dimensions; axis++) {
         const double *edges = mesh->edges[axis];
         grid->size[axis] = mesh->size[axis];
-        grid->lower[axis] = (float)edges[0];
-        grid->bins_per_cm[axis] = (float)(mesh->size[axis] / (edges[mesh->size[axis]] - edges[0]));
+        double lower = within_reach(edges[0]);
+        grid->lower[axis] = (float)lower;
+        grid->bins_per_cm[axis] =
+            (float)(mesh->size[axis] / (within_reach(edges[mesh->size[axis]]) - lower));
     }
     ARENA_NEW(memory, grid->counts, bin_count(grid), error);
     return MOTE_OK;

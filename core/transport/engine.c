@@ -148,8 +148,8 @@ static mote_status fail_endless(const transport_engine *engine, const history_ou
     const float *at = endless->site.position;
     return MOTE_FAIL(
         error, MOTE_RUN_FAILED,
-        "%s: a history cannot end: after %d steps it is at (%g, %g, %g), and nothing "
-        "absorbs it or lets it leak; if it should run longer, raise max_particle_events",
+        "%s: a history cannot end: after %d steps it is at (%g, %g, %g); a boundary is missing, or "
+        "nothing there absorbs it (max_particle_events raises the limit)",
         engine->model->path, engine->params.max_history_steps, at[0], at[1], at[2]);
 }
 

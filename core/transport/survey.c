@@ -85,6 +85,24 @@ static double majorant_excess(const transport_engine *engine, const int *zones,
     return excess / model->group_count;
 }
 
+/* In a slab, a grazing flight through a near void is long enough for millions of virtual steps. */
+static bool has_open_sheet(const transport_engine *engine, const box *bounds,
+                           const double *majorants)
+{
+    const transport_model *model = engine->model;
+    int open_axes = 0;
+    for (int axis = 0; axis < 3; axis++)
+        open_axes += !(bounds->upper[axis] - bounds->lower[axis] < 1e4);
+    for (int zone = ZONE_GAP + 1; zone < engine->zones.count && open_axes > 1; zone++) {
+        int medium = engine->zones.media[zone];
+        for (int group = 0; group < model->group_count; group++)
+            if (medium == NONE ||
+                model->media[medium].xs.of_score[SCORE_TOTAL][group] < 1e-3 * majorants[group])
+                return true;
+    }
+    return false;
+}
+
 static mote_status run_survey(transport_engine *engine, int varying_axes, const double *majorants,
                               arena *scratch, model_survey *survey, mote_error *error)
 {
@@ -94,11 +112,11 @@ static mote_status run_survey(transport_engine *engine, int varying_axes, const 
     ARENA_NEW(scratch, positions, 3 * SURVEY_POINTS, error);
     ARENA_NEW(scratch, zones, SURVEY_POINTS, error);
     MOTE_TRY(model_bounds(engine->model, bounds.lower, bounds.upper, error));
+    bool suits_delta = !engine->model->is_continuous && !has_open_sheet(engine, &bounds, majorants);
     bounds = clipped(engine, bounds, varying_axes, false);
     spread_points(&bounds, positions);
     MOTE_TRY(locate_zones(engine, positions, SURVEY_POINTS, zones, error));
-    survey->majorant_excess =
-        engine->model->is_continuous ? INFINITY : majorant_excess(engine, zones, majorants);
+    survey->majorant_excess = suits_delta ? majorant_excess(engine, zones, majorants) : INFINITY;
     survey->fissionable = empty_box();
     int found = 0;
     for (size_t i = 0; i < SURVEY_POINTS; i++) {

@@ -19,19 +19,21 @@ KERNEL_FN vec3 from_mesh_origin(GLOBAL const mesh_record *mesh, place at, bool i
 
 /* A flight along one axis, in units of bins. */
 typedef struct {
-    vfloat index; /* -1 and the size stand for everything outside */
+    vfloat index; /* one bin beyond each end stands for everything outside */
     vfloat start, cm_per_bin;
 } regular_axis;
 
 KERNEL_FN vfloat regular_index(GLOBAL const mesh_record *mesh, int axis, vfloat position)
 {
-    return clamp_float(floor_float(position), splat(-1.0f), splat((float)mesh->size[axis]));
+    return clamp_float(floor_float(position), splat(mesh->first[axis] - 1.0f),
+                       splat(mesh->end[axis]));
 }
 
 KERNEL_FN vint with_regular_index(GLOBAL const mesh_record *mesh, int axis, vfloat index, vint bin)
 {
-    vmask is_inside = (index >= 0.0f) & (index < (float)mesh->size[axis]) & (bin >= 0);
-    return select_int(is_inside, bin + to_int(index) * mesh->strides[axis], splat_int(NO_BIN));
+    vmask is_inside = (index >= mesh->first[axis]) & (index < mesh->end[axis]) & (bin >= 0);
+    return select_int(is_inside, bin + to_int(index - mesh->first[axis]) * mesh->strides[axis],
+                      splat_int(NO_BIN));
 }
 
 KERNEL_FN vint regular_bin(GLOBAL const mesh_record *mesh, vec3 point)
@@ -64,8 +66,8 @@ KERNEL_FN vfloat next_regular_edge(const regular_axis *axis)
 KERNEL_FN vmask has_left_regular_axis(GLOBAL const mesh_record *mesh, int axis,
                                       const regular_axis *flight)
 {
-    return flight->index ==
-           select_float(flight->cm_per_bin > 0.0f, splat((float)mesh->size[axis]), splat(-1.0f));
+    return flight->index == select_float(flight->cm_per_bin > 0.0f, splat(mesh->end[axis]),
+                                         splat(mesh->first[axis] - 1.0f));
 }
 
 /* ---- Rectilinear, cylindrical and spherical meshes ---- */

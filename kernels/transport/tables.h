@@ -141,7 +141,8 @@ typedef struct {
     int32_t dimensions;
     int32_t size[3], strides[3];
     float origin[3], origin_low[3];
-    float bins_per_cm[3]; /* regular */
+    float bins_per_cm[3];   /* regular */
+    float first[3], end[3]; /* its first bin and the one after its last, counted from the origin */
     int32_t axes[3], edges[3];
     float shortest_step;
 } mesh_record;

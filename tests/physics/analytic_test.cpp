@@ -325,6 +325,34 @@ TEST(thin_absorber, shell_about_the_origin)
     expect_thin_absorber(shell(0, 0, 2000), point_source({0, 0, 0}), 1);
 }
 
+/* Neither pair is exactly parallel or concentric by its coefficients. */
+TEST(thin_absorber, between_scaled_planes_and_between_quadrics)
+{
+    const std::string cells = surface(3, "sphere", {0, 0, 0, 2100}, "vacuum") +
+                              cell(1, 0, "-1 -3") + cell(2, 1, "1 -2 -3") + cell(3, 0, "2 -3");
+    const std::string beam =
+        point_source({0, 0, 0}, "<angle type='monodirectional' reference_uvw='0.6 0.8 0'/>");
+    expect_thin_absorber(surface(1, "plane", {0.6, 0.8, 0, 2000}) +
+                             surface(2, "plane", {1.8, 2.4, 0, 6000.003}) + cells,
+                         beam, 1);
+    const auto tube = [](int id, double radius) {
+        return surface(id, "quadric", {1, 1, 0, 0, 0, 0, 0, 0, 0, -radius * radius});
+    };
+    expect_thin_absorber(tube(1, 2000) + tube(2, 2000.001) + cells, beam, 1);
+}
+
+TEST(thin_absorber, on_a_vast_torus_is_refused)
+{
+    const std::string geometry = surface(1, "z-torus", {0, 0, 0, 2000, 5, 5}) +
+                                 surface(2, "z-torus", {0, 0, 0, 2000, 5.001, 5.001}) +
+                                 surface(3, "sphere", {0, 0, 0, 2100}, "vacuum") +
+                                 cell(1, 0, "-1") + cell(2, 1, "1 -2") + cell(3, 0, "2 -3");
+    const Simulation simulation(
+        {{{{1000}, {0}}}, geometry, fixed_source_run(10, 2) + point_source({2000, 0, 0})});
+    EXPECT_NE(simulation.failure.find("cell 2 is only 0.001 cm thick"), std::string::npos)
+        << simulation.failure;
+}
+
 TEST(thin_absorber, small_shell_far_away)
 {
     expect_thin_absorber(shell(1600.3, 1200.7, 1), point_source({1600.3, 1200.7, 0}), 1);

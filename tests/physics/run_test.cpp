@@ -54,6 +54,44 @@ TEST(scales, body_in_a_vast_void_takes_few_steps)
     EXPECT_EQ(simulation.summary().lost_particles, 0);
 }
 
+/* A beam along x through a void leaves its own width in every bin. */
+TEST(scales, remote_mesh_edges_leave_the_near_bins_exact)
+{
+    const std::string meshes =
+        "<mesh id='1' dimension='2 1 1' lower_left='-1 -1e50 -1e50' upper_right='1 1e50 1e50'/>"
+        "<mesh id='2' type='rectilinear' x_grid='-1e10 -1 0 0.1 1e50' y_grid='-1e50 1e50' "
+        "z_grid='-1e50 1e50'/>"
+        "<mesh id='3' dimension='2 1' lower_left='-1e10 -1e10' upper_right='1e10 1e10'/>";
+    const std::string beam = "<angle type='monodirectional' reference_uvw='1 0 0'/>";
+    const Simulation simulation(
+        {{scatterer},
+         surface(1, "x-plane", {-4}, "vacuum") + surface(2, "x-plane", {5}, "vacuum") +
+             cell(1, 0, "1 -2"),
+         fixed_source_run(100, 2) + box_source({-3, 0, -1e50, -3, 1, 1e50}, beam),
+         meshes + tally(1, "mesh", "1") + tally(2, "mesh", "2") + tally(3, "mesh", "3")});
+    ASSERT_EQ(simulation.failure, "");
+    const Numbers widths[] = {{1, 1}, {2, 1, 0.1, 4.9}, {3, 5}};
+    for (int id = 1; id <= 3; id++)
+        for (size_t bin = 0; bin < widths[id - 1].size(); bin++)
+            EXPECT_NEAR(simulation.tally(id)[bin].mean, widths[id - 1][bin], 2e-5);
+}
+
+/* Two and a half mean free paths of pure absorber let E2(2.5) / 2 through on each side. */
+TEST(scales, slab_with_a_void_runs_to_its_end)
+{
+    const std::string planes = surface(1, "x-plane", {-30}, "vacuum") +
+                               surface(2, "x-plane", {-5}) + surface(3, "x-plane", {5}) +
+                               surface(4, "x-plane", {30}, "vacuum");
+    const Simulation simulation(
+        {{{{0.1}, {0}}},
+         planes + cell(1, 1, "1 -2") + cell(2, 0, "2 -3") + cell(3, 1, "3 -4"),
+         fixed_source_run(100000, 10) + point_source({0, 0, 0})},
+        MOTE_TRACKING_AUTO, "cpu", 1000);
+    ASSERT_EQ(simulation.failure, "");
+    EXPECT_EQ(simulation.summary().lost_particles, 0);
+    EXPECT_NEAR(simulation.summary().leakage.mean, 0.0197977, 4 * std::sqrt(0.02 / 1e6));
+}
+
 /* ---- Meshes ---- */
 
 const mote_dataset *first_result(const Simulation &simulation)

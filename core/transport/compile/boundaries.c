@@ -2,6 +2,8 @@
  * side is the inside is taken from the cells that use them. */
 #include "core/transport/compile/graph.h"
 
+#include <math.h>
+
 enum { ALL_AXES = 7, IS_REACHED = 8 };
 
 static double dot(const double a[3], const double b[3])
@@ -40,6 +42,10 @@ static mote_status make_periodic(graph_compiler *compiler, int surface, crossing
     int inside = only_side(&compiler->surfaces[partner]);
     const shape *from = &compiler->regions.shapes[surface];
     const shape *to = &compiler->regions.shapes[partner];
+    /* With cells on both sides of a parallel partner, the particle still flies straight on. */
+    double alignment = crossing->side * dot(from->vector, to->vector);
+    if (inside == SIDE_UNKNOWN && fabs(alignment) > 1.0 - 1e-12)
+        inside = alignment > 0.0 ? SIDE_ABOVE : SIDE_BELOW;
     double entering = inside == SIDE_ABOVE ? 1.0 : -1.0;
     double outward[3];
     double inward[3];
@@ -151,14 +157,6 @@ static bool holds_every_cell(graph_compiler *compiler, int surface, int side)
     return true;
 }
 
-static bool is_box_face(const shape *surface)
-{
-    return surface->kind == NODE_PLANE && shape_depends_on(surface, 0) +
-                                                  shape_depends_on(surface, 1) +
-                                                  shape_depends_on(surface, 2) ==
-                                              1;
-}
-
 static void note_box_face(geometry_params *params, const shape *plane, int side, int32_t marker)
 {
     int axis = shape_depends_on(plane, 0) ? 0 : shape_depends_on(plane, 1) ? 1 : 2;
@@ -184,7 +182,7 @@ static void append_hull(graph_compiler *compiler)
         for (int surface = 0; surface < compiler->model->surface_count; surface++) {
             const shape *form = &compiler->regions.shapes[surface];
             int side = (int)compiler->hull_sides[surface];
-            if (side == SIDE_UNKNOWN || is_box_face(form) != wants_faces)
+            if (side == SIDE_UNKNOWN || shape_is_box_face(form) != wants_faces)
                 continue;
             int32_t marker = append_marker(compiler, surface, side, 0);
             params->hull_count++;

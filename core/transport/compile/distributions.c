@@ -1,6 +1,7 @@
 #include "core/transport/compile/distributions.h"
 
 #include "core/base/exact_math.h"
+#include "core/transport/compile/shapes.h"
 
 #include <math.h>
 
@@ -106,7 +107,10 @@ static void add_law(piecewise *pieces, const model_distribution *law, double sha
         for (int i = 0; i < law->count; i++)
             add_law(pieces, &law->parts[i], law->p[i]);
     } else if (law->kind == DISTRIBUTION_UNIFORM) {
-        add_segment(pieces, fmin(p[0], p[1]), fmax(p[0], p[1]), 1.0, 1.0);
+        /* A box to 1e50 stays well inside meshes and planes that are as far. */
+        double reach = 0.01 * FARTHEST;
+        add_segment(pieces, fmax(fmin(p[0], p[1]), -reach), fmin(fmax(p[0], p[1]), reach), 1.0,
+                    1.0);
     } else if (law->kind == DISTRIBUTION_HISTOGRAM || law->kind == DISTRIBUTION_LINEAR) {
         add_table(pieces, law);
     } else {

@@ -130,7 +130,7 @@ static mote_status compile_graph(graph_compiler *compiler)
             append_surface_record(compiler->table, &compiler->regions.shapes[i]);
 
     MOTE_TRY(compile_hull(compiler));
-    measure_scales(compiler);
+    MOTE_TRY(measure_scales(compiler));
     int32_t root = 0;
     MOTE_TRY(compile_universe(compiler, model->root, &root));
     compiler->result->params.root = edge_with_zones(compiler->table, root, ROOT_ZONE_OFFSET);

@@ -63,6 +63,6 @@ mote_status compile_hull(graph_compiler *compiler);
 mote_status add_markers(graph_compiler *compiler, int index, region where, int32_t *edge);
 
 /* scales.c: fills in the extents, the axes and the finest detail. */
-void measure_scales(graph_compiler *compiler);
+mote_status measure_scales(graph_compiler *compiler);
 
 #endif

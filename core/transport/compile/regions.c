@@ -151,6 +151,25 @@ static void clip_to_region(const region_store *store, region whole, box *bounds)
     }
 }
 
+static void clip_to_oblique_planes(const region_store *store, region whole, box *bounds)
+{
+    const shape *planes[MAX_BOUNDING_PLANES];
+    int sides[MAX_BOUNDING_PLANES];
+    int count = 0;
+    bool is_intersection = is_compound(whole) && operator_of(store, whole) == REGION_AND;
+    for (int i = 0;
+         is_intersection && i < operand_count(store, whole) && count < MAX_BOUNDING_PLANES; i++) {
+        region part = operand(store, whole, i);
+        const shape *plane = part < 0 ? &store->shapes[half_space_surface(part)] : NULL;
+        if (plane && plane->kind == NODE_PLANE && !shape_is_box_face(plane)) {
+            planes[count] = plane;
+            sides[count++] = half_space_side(part);
+        }
+    }
+    if (count > 1 && !box_is_empty(bounds))
+        clip_box_to_planes(bounds, planes, sides, count);
+}
+
 /* `pending` has room for one region per term. */
 static region region_of_cell(region_store *store, const model_cell *cell, region *pending)
 {
@@ -188,6 +207,7 @@ mote_status regions_create(region_store *store, const transport_model *model, mo
         /* A cone or an oblique plane bounds one axis only once another has been bounded. */
         for (int round = 0; round < 3; round++)
             clip_to_region(store, store->cell_regions[i], &store->cell_bounds[i]);
+        clip_to_oblique_planes(store, store->cell_regions[i], &store->cell_bounds[i]);
     }
     return store->lists.has_failed ? MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory") : MOTE_OK;
 }

@@ -1,6 +1,7 @@
 /* How large a model is along each axis and how fine its details are, which set the precision that
  * it needs. Sets of axes have a bit for each. */
 #include "core/transport/compile/graph.h"
+#include "core/transport/plain/surface.h"
 
 #include <math.h>
 
@@ -15,6 +16,9 @@
 /* A mirror's inset narrows the whole model, which shows in k long before it shows in a thin cell.
  * Between mirrors nearer than this share of the extent, it would pass 1.5e-5 of the width. */
 #define NARROWEST_BETWEEN_MIRRORS 0x1p-3
+
+/* Kernels evaluate a torus in one float about its centre. This is sixteen of its bands. */
+#define FINEST_ON_TORUS 0x1p-17
 
 /* Comparing a larger cell's surfaces would pair up the unrelated bodies that it surrounds. */
 enum { MAX_COMPARED_TERMS = 64 };
@@ -117,22 +121,73 @@ static void note_detail(compiled_geometry *geometry, double thickness, double re
         geometry->finest_detail = fmin(geometry->finest_detail, fraction);
 }
 
-static void note_cell_details(graph_compiler *compiler, int index)
+enum { LAYER_PROBES = 3 };
+
+/* Points on a surface, near scattered places in the cell's bounds. */
+static void probe_surface(const graph_compiler *compiler, const box *bounds, int surface,
+                          vector3 probes[LAYER_PROBES])
+{
+    static const double shares[LAYER_PROBES][3] = {
+        {0.21, 0.67, 0.43}, {0.83, 0.37, 0.71}, {0.59, 0.13, 0.17}};
+    for (int i = 0; i < LAYER_PROBES; i++) {
+        vector3 start;
+        for (int axis = 0; axis < 3; axis++) {
+            double width = bounds->upper[axis] - bounds->lower[axis];
+            start.at[axis] = width < REMOTE
+                                 ? bounds->lower[axis] + shares[i][axis] * width
+                                 : (shares[i][axis] - 0.5) * compiler->result->params.extents[axis];
+        }
+        probes[i] = plain_surface_project(&compiler->model->surfaces[surface], start);
+    }
+}
+
+/* Two surfaces make a layer if the second is near the first wherever that is probed. */
+static mote_status note_layer(graph_compiler *compiler, const model_cell *cell, int first,
+                              int second, const vector3 probes[LAYER_PROBES])
+{
+    const model_surface *surfaces = compiler->model->surfaces;
+    const shape *form = &compiler->regions.shapes[first];
+    int axes = axes_of(form);
+    double thickness = 0.0;
+    double reach = 0.0;
+    for (int i = 0; i < LAYER_PROBES; i++) {
+        thickness = fmax(thickness, fabs(plain_surface_distance(&surfaces[second], probes[i])));
+        for (int axis = 0; axis < 3; axis++)
+            reach = fmax(reach, axes >> axis & 1 ? fabs(probes[i].at[axis]) : 0.0);
+    }
+    note_detail(compiler->result, thickness, reach, axes);
+    double share = form->kind == NODE_TORUS ? thickness / size_of(form) : 1.0;
+    if (share > COINCIDENT && share < FINEST_ON_TORUS)
+        return MOTE_FAIL(compiler->error, MOTE_UNSUPPORTED,
+                         "%s: cell %d is only %.3g cm thick between surfaces %d and %d; a layer on "
+                         "a torus of this size must be %.3g cm or more",
+                         compiler->model->path, cell->id, thickness, surfaces[first].id,
+                         surfaces[second].id, FINEST_ON_TORUS * size_of(form));
+    return MOTE_OK;
+}
+
+static mote_status note_cell_details(graph_compiler *compiler, int index)
 {
     const model_cell *cell = &compiler->model->cells[index];
     const box *bounds = &compiler->regions.cell_bounds[index];
+    if (box_is_empty(bounds))
+        return MOTE_OK;
     for (int axis = 0; axis < 3; axis++)
         if (isfinite(bounds->upper[axis] - bounds->lower[axis]))
             note_detail(compiler->result, bounds->upper[axis] - bounds->lower[axis],
                         fabs(bounds->upper[axis]), 1 << axis);
-    for (int i = 0; i < cell->term_count && cell->term_count <= MAX_COMPARED_TERMS; i++)
-        for (int j = 0; j < i && cell->region[i].kind <= REGION_ABOVE; j++) {
-            if (cell->region[j].kind > REGION_ABOVE)
-                continue;
-            const shape *a = &compiler->regions.shapes[cell->region[i].value];
-            const shape *b = &compiler->regions.shapes[cell->region[j].value];
-            note_detail(compiler->result, layer_between(a, b), size_of(a), axes_of(a));
-        }
+    for (int i = 1; i < cell->term_count && cell->term_count <= MAX_COMPARED_TERMS; i++) {
+        if (cell->region[i].kind > REGION_ABOVE)
+            continue;
+        vector3 probes[LAYER_PROBES];
+        probe_surface(compiler, bounds, cell->region[i].value, probes);
+        for (int j = 0; j < i; j++)
+            if (cell->region[j].kind <= REGION_ABOVE &&
+                cell->region[j].value != cell->region[i].value)
+                MOTE_TRY(note_layer(compiler, cell, cell->region[i].value, cell->region[j].value,
+                                    probes));
+    }
+    return MOTE_OK;
 }
 
 static void note_mesh_details(compiled_geometry *geometry, const model_mesh *mesh)
@@ -164,18 +219,19 @@ static void note_mirror_details(graph_compiler *compiler)
     }
 }
 
-void measure_scales(graph_compiler *compiler)
+mote_status measure_scales(graph_compiler *compiler)
 {
     const transport_model *model = compiler->model;
     compiled_geometry *geometry = compiler->result;
     measure_extents(compiler, geometry);
     geometry->finest_detail = 1.0;
     for (int i = 0; i < model->cell_count; i++)
-        note_cell_details(compiler, i);
+        MOTE_TRY(note_cell_details(compiler, i));
     for (int i = 0; i < model->lattice_count; i++)
         for (int axis = 0; axis < lattice_axes(&model->lattices[i]); axis++)
             note_detail(geometry, model->lattices[i].pitch[axis], 0.0, 1 << axis);
     for (int i = 0; i < model->mesh_count; i++)
         note_mesh_details(geometry, &model->meshes[i]);
     note_mirror_details(compiler);
+    return MOTE_OK;
 }

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* Models put surfaces at 1e50 to mean "never". This is as far, and squares within a float. */
-#define FARTHEST 1e15
-
 typedef struct {
     double low, high;
 } interval;
@@ -192,7 +189,7 @@ static void bound_ellipsoid(shape *surface)
 
 /* ---- From a model's surface ---- */
 
-static double within_reach(double length)
+double within_reach(double length)
 {
     return fmax(fmin(length, FARTHEST), -FARTHEST);
 }
@@ -287,6 +284,14 @@ bool shape_depends_on(const shape *surface, int axis)
     }
 }
 
+bool shape_is_box_face(const shape *surface)
+{
+    return surface->kind == NODE_PLANE && shape_depends_on(surface, 0) +
+                                                  shape_depends_on(surface, 1) +
+                                                  shape_depends_on(surface, 2) ==
+                                              1;
+}
+
 /* ---- Pairs of surfaces ---- */
 
 static bool are_equal(const double *a, const double *b, int count, double sign)
@@ -369,15 +374,4 @@ int side_of_half_space(const shape *other, const shape *known, int known_side)
                                               : side_of_box(known, &other->bounds[SIDE_BELOW]);
     return side_of_inside == !known_side ? SIDE_ABOVE
                                          : side_of_box(other, &known->bounds[known_side]);
-}
-
-double layer_between(const shape *a, const shape *b)
-{
-    double sign = parallel_sign(a, b);
-    if (sign != 0.0)
-        return fabs(a->constant - sign * b->constant);
-    if (shape_is_ball(a) && shape_is_ball(b) && are_equal(a->weights, b->weights, 3, 1.0) &&
-        centre_distance(a, b) == 0.0)
-        return fabs(sqrt(a->constant) - sqrt(b->constant));
-    return INFINITY;
 }

@@ -5,6 +5,10 @@
 #include "core/transport/model.h"
 #include "kernels/transport/tables.h"
 
+/* Models put things at 1e50 to mean "never". This is as far, and squares within a float. */
+#define FARTHEST 1e15
+double within_reach(double length);
+
 typedef struct {
     double lower[3], upper[3];
 } box;
@@ -31,6 +35,9 @@ shape shape_of(const model_surface *surface);
 /* Whether it is a sphere or a cylinder. */
 bool shape_is_ball(const shape *surface);
 
+/* Whether it is a plane across an axis. */
+bool shape_is_box_face(const shape *surface);
+
 bool shape_depends_on(const shape *surface, int axis);
 
 enum { SIDE_UNKNOWN = -1, SIDE_BELOW, SIDE_ABOVE };
@@ -44,7 +51,9 @@ int side_of_half_space(const shape *other, const shape *known, int known_side);
 /* Shrinks the box towards its part on one side of the surface. */
 void clip_box(box *bounds, const shape *surface, int side);
 
-/* The distance between parallel planes or concentric balls, and infinity for any other pair. */
-double layer_between(const shape *a, const shape *b);
+enum { MAX_BOUNDING_PLANES = 16 };
+
+/* The same for one side of each of several planes at once. */
+void clip_box_to_planes(box *bounds, const shape *const *planes, const int *sides, int count);
 
 #endif
