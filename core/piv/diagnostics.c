@@ -1,6 +1,8 @@
 /* Figures that tell a user whether a result can be trusted. */
 #include "core/piv/result.h"
 
+#include <math.h>
+
 enum {
     BINS_PER_PIXEL = 8,
     LARGEST_DISPLACEMENT = 2 * FARTHEST_SHIFT,
@@ -50,7 +52,7 @@ void diagnose_result(piv_result *result)
     const double to_pixels = 1 / result->velocity_scale;
     size_t flagged[3] = {0};
     histogram lengths = {0};
-    histogram components = {0};
+    histogram components[2] = {0};
     double total_length = 0;
     for (size_t point = 0; point < count; point++) {
         flagged[result->flags[point]]++;
@@ -61,8 +63,8 @@ void diagnose_result(piv_result *result)
         for (int axis = 0; axis < 2; axis++) {
             /* Fluid at rest is near a whole number without any locking. */
             const double pixels = result->velocity[3 * point + axis] * to_pixels;
-            if (pixels > 0.5 || pixels < -0.5)
-                add_displacement(&components, pixels < 0 ? -pixels : pixels);
+            if (fabs(pixels) > 0.5)
+                add_displacement(&components[axis], fabs(pixels));
         }
     }
     mote_piv_diagnostics *found = &result->diagnostics;
@@ -74,5 +76,5 @@ void diagnose_result(piv_result *result)
     found->mean_displacement = found->measured ? total_length / (double)found->measured : 0;
     found->largest_displacement = found->measured ? quantile(&lengths, 0.99) : 0;
     found->window_share = found->largest_displacement / found->first_window;
-    found->peak_locking = peak_locking(&components);
+    found->peak_locking = fmax(peak_locking(&components[0]), peak_locking(&components[1]));
 }

@@ -141,9 +141,9 @@ mote_status find_peaks(mote_piv *piv, piv_step step, int search_mode, mote_error
 mote_status replace_outliers(mote_piv *piv, piv_step step, mote_error *error)
 {
     const plane_layout nodes = piv->plan.passes[step.pass].grid.nodes;
-    const validate_params limits = {nodes, (float)piv->settings.median_limit,
-                                    (float)piv->settings.median_noise,
-                                    (float)piv->settings.peak_ratio};
+    const validate_params limits = {
+        nodes, (float)piv->settings.median_limit, (float)piv->settings.median_noise,
+        (float)piv->settings.median_share, (float)piv->settings.peak_ratio};
     kernel_launch launch = {KERNEL_validate_vectors, &limits, .buffers = {piv->nodes[step.pass]}};
     MOTE_TRY(launch_rows(piv, launch, nodes, GHOST_NODES, error));
     const fill_params sweeps[] = {{nodes, NODE_FIELD, NODE_SPARE}, {nodes, NODE_SPARE, NODE_FIELD}};

@@ -87,7 +87,12 @@ mote_status prepare_frames(mote_piv *piv, const mote_image *first, const mote_im
     MOTE_TRY(check_image(piv, first, "first frame", error));
     MOTE_TRY(check_image(piv, second, "second frame", error));
     MOTE_TRY(prepare_frame(piv, first, 0, error));
-    return prepare_frame(piv, second, 1, error);
+    MOTE_TRY(prepare_frame(piv, second, 1, error));
+    kernel_launch launch = {KERNEL_find_hot_pixels, &piv->image,
+                            .buffers = {piv->prepared[0], piv->prepared[1], piv->deformed[0]}};
+    MOTE_TRY(launch_blocks(piv, launch, error));
+    launch.kernel = KERNEL_clear_hot_pixels;
+    return launch_blocks(piv, launch, error);
 }
 
 mote_status prefilter_frames(mote_piv *piv, mote_error *error)

@@ -44,6 +44,8 @@ static const mote_setting table[] = {
      "Threshold of the normalised median test; 0 turns it off"},
     {"median-noise", FIELD(REAL, median_noise), 0.001, 100, NULL, "px",
      "Noise that the median test allows for"},
+    {"median-share", FIELD(REAL, median_share), 0, 100, NULL, NULL,
+     "If not 0, reject vectors that differ from the median by this share of it instead"},
     {"peak-ratio", FIELD(REAL, peak_ratio), 1, 100, NULL, NULL,
      "Least ratio of the highest correlation peak to the second"},
     {"region", FIELD(LIST, region), 0, 65536, NULL, "px",

@@ -47,10 +47,11 @@ static void draw_scene(scene *images)
         const int x = i % WIDTH;
         const int y = i / WIDTH;
         images->mask[i] = (x - 25) * (x - 25) + (y - 30) * (y - 30) < 300;
+        const bool is_saturated = (x < 30 && y > 70) || i % 997 == 0;
         images->background[i] = (uint8_t)(x / 4);
         for (int frame = 0; frame < 2; frame++) {
             const double grey = images->floats[frame][i] + 0.25 * x + 8 * next_uniform(&state);
-            images->floats[frame][i] = (float)(x < 30 && y > 70 ? 255 : fmin(grey, 255));
+            images->floats[frame][i] = (float)(is_saturated ? 255 : fmin(grey, 255));
             images->words[frame][i] = (uint16_t)(4 * images->floats[frame][i]);
             images->bytes[frame][i] = (uint8_t)images->floats[frame][i];
         }
@@ -110,6 +111,7 @@ static void choose_trials(const scene *images, const mote_image *mask, const mot
     unusual->interpolation = MOTE_INTERPOLATION_BILINEAR;
     unusual->prefilter = 1;
     unusual->cap = 3;
+    unusual->median_share = 0.5;
     unusual->peak_ratio = 1.2;
 
     mote_piv_settings *askew = &runs[2].settings;

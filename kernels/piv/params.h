@@ -160,7 +160,7 @@ typedef struct {
 
 typedef struct {
     plane_layout nodes;
-    float limit, noise, least_ratio;
+    float limit, noise, share, least_ratio;
 } validate_params;
 
 typedef struct {
@@ -176,6 +176,8 @@ typedef struct {
     X(subtract_local_mean, prepare_params, 5)                                                      \
     X(survey_contrast, prepare_params, 2)                                                          \
     X(level_contrast, prepare_params, 2)                                                           \
+    X(find_hot_pixels, plane_layout, 3)                                                            \
+    X(clear_hot_pixels, plane_layout, 3)                                                           \
     X(blur_frame, blur_params, 2)                                                                  \
     X(classify_nodes, classify_params, 4)                                                          \
     X(fit_spline, predict_params, 1)                                                               \

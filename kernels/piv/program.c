@@ -1,6 +1,7 @@
 /* The PIV kernels. docs/piv-methods.md follows a pair through them. */
 #include "kernels/piv/classify.h"
 #include "kernels/piv/deform.h"
+#include "kernels/piv/hot_pixels.h"
 #include "kernels/piv/predict.h"
 #include "kernels/piv/prepare.h"
 #include "kernels/piv/rectify.h"

@@ -186,13 +186,13 @@ KERNEL_FN void exchange_sums(const correlator *window, GLOBAL float *sums, int f
                          (window->x.size - columns + 1) / 2 + column, adding);
 }
 
-KERNEL_FN vmask needs_search(search_params params, GLOBAL const float *nodes, vint node)
+KERNEL_FN vmask needs_search(const search_params *params, GLOBAL const float *nodes, vint node)
 {
-    const int size = params.grid.nodes.size;
-    if (params.mode == SEARCH_ADD_TO_SUMS)
+    const int size = params->grid.nodes.size;
+    if (params->mode == SEARCH_ADD_TO_SUMS)
         return all_lanes();
     vmask open = gather_float(nodes + NODE_KIND * size, node) == KIND_OPEN;
-    if (!params.only_lost)
+    if (!params->only_lost)
         return open;
     return open & (gather_float(nodes + (NODE_FOUND + FIELD_ORIGIN) * size, node) == ORIGIN_NONE);
 }
@@ -218,7 +218,7 @@ KERNEL void search_windows(KERNEL_PARAMS(search_params), GLOBAL const float *fir
         vint row = number / grid.nodes.width;
         vint column = number - row * grid.nodes.width;
         vint node = row * grid.nodes.pitch + column + grid.nodes.origin;
-        vmask wanted = (lane_items(start) < count) & needs_search(params, nodes, node);
+        vmask wanted = (lane_items(start) < count) & needs_search(&params, nodes, node);
         if (any_lane(wanted)) {
             vint corner = window_start(grid.y, row) * params.image.pitch +
                           window_start(grid.x, column) + params.image.origin;

@@ -6,8 +6,8 @@
 
 #define ABSENT 1e18f /* sorts after every real value */
 
-/* A vector whose peak ratio is under this gets no more than this spread, in px, from its
- * neighbours: otherwise a patch of noise would vouch for itself. */
+/* Unless a vector and half its neighbours have this peak ratio, their spread counts for no more
+ * than this many pixels: otherwise a patch of noise would vouch for itself. */
 #define DISTINCT_PEAK_RATIO 1.5f
 #define SPREAD_OF_NOISE 0.5f
 
@@ -53,10 +53,15 @@ KERNEL_FN vmask was_found(GLOBAL const float *node, validate_params params)
            (load_node(node, params.nodes, NODE_PEAK_RATIO) >= params.least_ratio);
 }
 
+KERNEL_FN vmask is_distinct(GLOBAL const float *node, validate_params params)
+{
+    return load_node(node, params.nodes, NODE_PEAK_RATIO) >= DISTINCT_PEAK_RATIO;
+}
+
 /* Neighbours i and 7 - i lie opposite each other. */
 typedef struct {
     vshift shifts[8];
-    vint count;
+    vint count, distinct_count;
     vshift median;
     vfloat spread;
 } neighbourhood;
@@ -66,7 +71,7 @@ KERNEL_FN void survey_neighbours(GLOBAL const float *node, validate_params param
 {
     vfloat us[8];
     vfloat vs[8];
-    around->count = splat_int(0);
+    around->count = around->distinct_count = splat_int(0);
     UNROLLED
     for (int i = 0; i < 8; i++) {
         int place = i < 4 ? i : i + 1;
@@ -76,6 +81,7 @@ KERNEL_FN void survey_neighbours(GLOBAL const float *node, validate_params param
         around->shifts[i] = select_shift(present, load_shift(other, params.nodes, NODE_FOUND),
                                          (vshift){splat(ABSENT), splat(ABSENT)});
         around->count += int_if(present, splat_int(1));
+        around->distinct_count += int_if(present & is_distinct(other, params), splat_int(1));
         us[i] = around->shifts[i].u;
         vs[i] = around->shifts[i].v;
     }
@@ -103,8 +109,9 @@ KERNEL_FN vmask lies_on_ridge(vshift shift, const neighbourhood *around, float t
 KERNEL_FN vmask passes_median_test(vshift shift, const neighbourhood *around, vmask distinct,
                                    float limit, float noise)
 {
+    vmask trusted = distinct & (2 * around->distinct_count >= around->count);
     vfloat spread =
-        select_float(distinct, around->spread, min_float(around->spread, splat(SPREAD_OF_NOISE)));
+        select_float(trusted, around->spread, min_float(around->spread, splat(SPREAD_OF_NOISE)));
     vmask agrees = distance_between(shift, around->median) <= limit * (spread + noise);
     return (agrees & (around->count > 0)) | (distinct & (around->count < 2)) |
            lies_on_ridge(shift, around, 2.0f * limit * noise);
@@ -124,22 +131,35 @@ KERNEL_FN void test_candidate(candidate *peak, const neighbourhood *around, vshi
     peak->is_in_doubt = peak->passes & (distance_between(peak->shift, predicted) > SURPRISE);
 }
 
+/* The older test, against a share of the median's length, in place of all the others. */
+KERNEL_FN void test_against_share(candidate *peak, const neighbourhood *around, float share)
+{
+    vfloat length = distance_between(around->median, (vshift){splat(0.0f), splat(0.0f)});
+    peak->passes &=
+        (around->count == 0) | (distance_between(peak->shift, around->median) <= share * length);
+}
+
 KERNEL void validate_vectors(KERNEL_PARAMS(validate_params), GLOBAL float *nodes)
 {
     const plane_layout layout = params.nodes;
-    const int rings = params.limit > 0.0f ? 2 : 0;
+    const int rings = params.limit > 0.0f || params.share > 0.0f ? 2 : 0;
     FOR_ITEMS (item, layout.pitch) {
         GLOBAL float *node =
             nodes + index_at(layout, 0, item - GRID_MARGIN, GROUP_INDEX - GHOST_NODES);
         vshift predicted = load_shift(node, layout, NODE_PREDICTED);
         vmask found = was_found(node, params);
-        vmask distinct = load_node(node, layout, NODE_PEAK_RATIO) >= DISTINCT_PEAK_RATIO;
+        vmask distinct = is_distinct(node, params);
         candidate best = {load_shift(node, layout, NODE_FOUND), found, found};
         candidate second = {load_shift(node, layout, NODE_RUNNER_UP), found, found};
         for (int ring = 1; ring <= rings && any_lane(best.is_in_doubt | second.is_in_doubt);
              ring++) {
             neighbourhood around;
             survey_neighbours(node, params, ring, &around);
+            if (params.share > 0.0f) {
+                test_against_share(&best, &around, params.share);
+                test_against_share(&second, &around, params.share);
+                break;
+            }
             float noise = ring == 1 ? params.noise : params.noise + SPREAD_OF_NOISE;
             test_candidate(&best, &around, predicted, distinct, params.limit, noise);
             test_candidate(&second, &around, predicted, distinct, params.limit, noise);

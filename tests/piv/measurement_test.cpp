@@ -215,7 +215,31 @@ TEST(piv, frames_that_do_not_match_are_mostly_rejected)
     const scene seen = {256, 256, uniform(0, 0), 0.05, 2};
     meter piv(256, 256);
     piv.measure({photograph(seen, 1)[0], photograph(seen, 2)[1]});
+    EXPECT_GT(piv.diagnostics().outlier_share, 0.9);
+    piv.measure({photograph(seen, 1)[0], photograph({256, 256, seen.flow, 0, 2})[1]});
+    EXPECT_GT(piv.diagnostics().outlier_share, 0.9);
+}
+
+TEST(piv, hot_pixels_do_not_hold_vectors_at_zero)
+{
+    const scene seen = {192, 160, uniform(3, 2), 0.03, 2};
+    const image_pair frames = photograph(seen);
+    raster<uint16_t> deep[] = {{192, 160}, {192, 160}};
+    for (int frame = 0; frame < 2; frame++)
+        for (size_t i = 0; i < deep[frame].pixels.size(); i++)
+            deep[frame].pixels[i] = i % 1999 == 500 ? 4095 : frames[frame].pixels[i];
+    EXPECT_LT(meter(192, 160).measure(deep[0].view(), deep[1].view()).rms_error(seen.flow), 0.1);
+}
+
+TEST(piv, median_share_scales_with_the_displacement)
+{
+    const scene slow = {192, 160, uniform(0.1, 0), 0.03, 6},
+                fast = {192, 160, uniform(8, 0), 0.03, 6};
+    meter piv(192, 160, {{"median-share", "0.1"}});
+    piv.measure(photograph(slow));
     EXPECT_GT(piv.diagnostics().outlier_share, 0.5);
+    piv.measure(photograph(fast));
+    EXPECT_EQ(piv.diagnostics().replaced, 0U);
 }
 
 TEST(piv, pixel_types_strides_and_earlier_pairs_change_nothing)
@@ -356,6 +380,8 @@ TEST(piv, peak_locking_is_noticed)
     seen.flow = [](xy at) { return xy{std::round(1 + at.y / 64), 0}; };
     piv.measure(photograph(seen));
     EXPECT_GT(piv.diagnostics().peak_locking, 0.5);
+    piv.measure(photograph({320, 320, uniform(3, 1)}));
+    EXPECT_EQ(piv.diagnostics().peak_locking, 0);
 }
 
 TEST(piv, a_pair_allocates_nothing)

@@ -53,6 +53,7 @@ typedef struct mote_piv_settings {
 
     double median_limit; /* of the normalised median test; 0 turns it off */
     double median_noise; /* px that the test allows for noise */
+    double median_share; /* if not 0, the test is instead against this share of the median */
     double peak_ratio;   /* a vector whose peak ratio is lower is rejected; 1 accepts all */
 
     mote_list region; /* left, top, width and height, px; empty for the whole image */
