@@ -12,6 +12,9 @@
 /* Uniforms of 23 bits sample the exponential's far tail coarsely, so longer flights take steps. */
 #define MAX_OPTICAL_PATH 8.0f
 
+/* Windows act between steps, and must get to split the uncollided neutrons too. */
+#define OPTICAL_PATH_IN_WINDOWS 1.0f
+
 /* Rounding leaves slivers between cells that touch. A particle gets this many nudges to cross. */
 #define MAX_NUDGES 4
 
@@ -31,6 +34,7 @@ KERNEL_FN vmask is_alive(const particles *pack)
 /* Stages are short loops over the packs, so that the processor sees several packs' work at once. */
 KERNEL_FN void draw_flights(const wave *run, particles *packs, flight_plan *flights)
 {
+    float longest = run->params->windows.set_count ? OPTICAL_PATH_IN_WINDOWS : MAX_OPTICAL_PATH;
     FOR_PACKS (i) {
         end_histories(&packs[i],
                       is_alive(&packs[i]) & (packs[i].step >= run->params->max_history_steps),
@@ -40,8 +44,8 @@ KERNEL_FN void draw_flights(const wave *run, particles *packs, flight_plan *flig
     }
     FOR_PACKS (i) {
         vfloat optical_path = -log_float(uniform(flights[i].words.a));
-        flights[i].collides = is_alive(&packs[i]) & (optical_path < MAX_OPTICAL_PATH);
-        flights[i].optical_path = min_float(optical_path, splat(MAX_OPTICAL_PATH));
+        flights[i].collides = is_alive(&packs[i]) & (optical_path < longest);
+        flights[i].optical_path = min_float(optical_path, splat(longest));
     }
 }
 

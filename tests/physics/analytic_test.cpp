@@ -181,6 +181,7 @@ struct FluxPoint {
     int problem;
     double scattering_ratio; /* 0 in the benchmark's case i, and 0.5 in case ii */
     double x, y, z, flux;
+    long particles = 0; /* in a batch, for a point that needs weight windows */
 };
 
 void PrintTo(const FluxPoint &point, std::ostream *out)
@@ -235,6 +236,14 @@ mote_estimate forward_flux(const FluxPoint &point)
     return Simulation(model).tally(1)[0];
 }
 
+/* A share of the turn about z, starting from -x. */
+std::string azimuths(double share)
+{
+    return text("<angle type='mu-phi'><mu type='uniform' parameters='-1 1'/>"
+                "<phi type='uniform' parameters='%.17g %.17g'/></angle>",
+                M_PI, M_PI + 2 * M_PI * share);
+}
+
 /* In one group, source and detector may change places: the same mean flux is the track length in
  * cell 1 of a neutron born in the small cube. That needs 25 times fewer histories. If nothing
  * scatters, only directions that head for cell 1 or its mirror images need to be sampled. */
@@ -242,12 +251,24 @@ mote_estimate reciprocal_flux(const FluxPoint &point)
 {
     const bool is_aimed = point.scattering_ratio == 0 && point.x > 11;
     const double share = is_aimed ? 0.25 : 1;
-    const std::string angles = text("<angle type='mu-phi'><mu type='uniform' parameters='-1 1'/>"
-                                    "<phi type='uniform' parameters='%.17g %.17g'/></angle>",
-                                    M_PI, M_PI + 2 * M_PI * share);
+
     Model model = kobayashi_model(point.problem, point.scattering_ratio);
     model.settings = fixed_source_run(std::lround(share * (2000 + 550 / point.flux)), 50) +
-                     box_source(cube_about(point), angles, share);
+                     box_source(cube_about(point), azimuths(share), share);
+    model.tallies = tally(1, "cell", "1");
+    return Simulation(model).tally(1)[0];
+}
+
+/* The same exchange for the deepest points, with windows generated on 10 cm cubes. */
+mote_estimate windowed_flux(const FluxPoint &point)
+{
+    const bool is_aimed = point.scattering_ratio == 0 && point.x > 11;
+    const double share = is_aimed ? 0.25 : 1;
+    Model model = kobayashi_model(point.problem, point.scattering_ratio);
+    model.settings =
+        fixed_source_run(point.particles, 30) +
+        box_source(cube_about(point), azimuths(share), share) +
+        generated_windows("dimension='10 10 10' lower_left='0 0 0' upper_right='100 100 100'");
     model.tallies = tally(1, "cell", "1");
     return Simulation(model).tally(1)[0];
 }
@@ -260,7 +281,9 @@ class kobayashi : public testing::TestWithParam<FluxPoint>
 TEST_P(kobayashi, flux_matches_the_benchmark)
 {
     const FluxPoint &point = GetParam();
-    const mote_estimate found = point.flux > 0.4 ? forward_flux(point) : reciprocal_flux(point);
+    const mote_estimate found = point.flux > 0.4  ? forward_flux(point)
+                                : point.particles ? windowed_flux(point)
+                                                  : reciprocal_flux(point);
     RecordProperty("ratio",
                    text("%.3f +- %.3f", found.mean / point.flux, found.std_dev / point.flux));
     EXPECT_LT(found.std_dev, 0.03 * found.mean);
@@ -281,6 +304,16 @@ const FluxPoint kobayashi_points[] = {
     {1, 0.5, 5, 95, 5, 1.85082e-3}, {3, 0.5, 5, 95, 5, 3.39632e-3}};
 
 INSTANTIATE_TEST_SUITE_P(points, kobayashi, testing::ValuesIn(kobayashi_points));
+
+/* The rest take three minutes, so they run only with --gtest_also_run_disabled_tests. */
+const FluxPoint deep_points[] = {
+    {1, 0, 5, 95, 5, 3.46846e-4, 700000},   {3, 0, 5, 95, 5, 9.48324e-4, 200000},
+    {1, 0, 95, 95, 95, 3.01032e-6, 700000}, {1, 0.5, 95, 95, 95, 1.12892e-5, 400000},
+    {2, 0, 55, 95, 5, 4.14132e-6, 350000},  {2, 0.5, 55, 95, 5, 6.02771e-5, 100000},
+    {3, 0, 35, 95, 35, 3.37981e-5, 100000}, {3, 0.5, 35, 95, 35, 2.62086e-4, 40000},
+    {3, 0, 55, 95, 35, 3.36460e-6, 160000}, {3, 0.5, 55, 95, 35, 4.44962e-5, 50000}};
+
+INSTANTIATE_TEST_SUITE_P(DISABLED_deep_points, kobayashi, testing::ValuesIn(deep_points));
 
 /* ---- An absorber 10 micrometres thick, 20 m from the origin: eight ulp in single precision ----
  */

@@ -78,6 +78,14 @@ std::string box_source(const Numbers &corners, const std::string &more, double s
                 strength, text(corners).c_str(), more.c_str());
 }
 
+std::string generated_windows(const char *mesh)
+{
+    return text("<mesh id='99' "
+                "%s/><weight_window_generators><weight_windows_generator><mesh>99</mesh></"
+                "weight_windows_generator></weight_window_generators>",
+                mesh);
+}
+
 std::string fixed_source_run(long particles, int batches)
 {
     return text("<run_mode>fixed source</run_mode><particles>%ld</particles><batches>%d</batches>",

@@ -39,6 +39,9 @@ std::string box_source(const Numbers &corners, const std::string &more = "", dou
 std::string fixed_source_run(long particles, int batches);
 std::string eigenvalue_run(long particles, int inactive, int active);
 
+/* Windows on a regular mesh with these attributes. */
+std::string generated_windows(const char *mesh);
+
 /* A tally with a filter of its own, of the same id. */
 std::string tally(int id, const char *filter, const std::string &bins, const char *scores = "flux");
 

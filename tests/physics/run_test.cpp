@@ -92,6 +92,82 @@ TEST(scales, slab_with_a_void_runs_to_its_end)
     EXPECT_NEAR(simulation.summary().leakage.mean, 0.0197977, 4 * std::sqrt(0.02 / 1e6));
 }
 
+/* Tracks of 1e9 cm overflow the first two scales of the sums. */
+TEST(scales, overflowing_batch_is_repeated)
+{
+    const Simulation simulation({{{{1e-9}, {0}}},
+                                 cell(1, 1, ""),
+                                 fixed_source_run(10000, 4) + point_source({0, 0, 0}),
+                                 tally(1, "cell", "1")});
+    EXPECT_NEAR(simulation.tally(1)[0].mean, 1e9, 4 * 1e9 / std::sqrt(40000));
+}
+
+/* A generation larger than a wave. In an infinite medium k is nu-fission over absorption. */
+TEST(scales, large_generation_runs_in_several_waves)
+{
+    const Material fuel = {{1}, {0}, {0.5}, {2.5}, {1}};
+    const Simulation simulation({{fuel},
+                                 cell(1, 1, ""),
+                                 eigenvalue_run(1'100'000, 0, 2) + point_source({0, 0, 0}),
+                                 tally(1, "cell", "1")});
+    EXPECT_NEAR(simulation.summary().k.mean, 1.25, 1e-6);
+    EXPECT_NEAR(simulation.tally(1)[0].mean, 1, 4 / std::sqrt(2.2e6));
+}
+
+/* ---- Weight windows ---- */
+
+Model slab(int thickness, long particles, int batches)
+{
+    const std::string cosine = "<angle type='mu-phi' reference_uvw='1 0 0' reference_vwu='0 1 "
+                               "0'><mu type='powerlaw' parameters='0 1 1'/></angle>";
+    const std::string mesh =
+        text("dimension='%d' lower_left='0' upper_right='%d'", thickness, thickness);
+    return {{{{1}, {0.8}}},
+            surface(1, "x-plane", {0}, "vacuum") +
+                surface(2, "x-plane", {1.0 * thickness}, "vacuum") + cell(1, 1, "1 -2"),
+            fixed_source_run(particles, batches) + point_source({0, 0, 0}, cosine) +
+                generated_windows(mesh.c_str()),
+            tally(1, "surface", "2", "current")};
+}
+
+/* The transmissions are from discrete ordinates in closed form: see tests/bench/shielding.py. */
+TEST(windows, generated_ones_are_unbiased_over_fifteen_decades)
+{
+    for (const auto &[thickness, exact] : {std::pair(26, 7.5718e-9), std::pair(49, 6.0681e-16)}) {
+        const mote_estimate found = Simulation(slab(thickness, 5000, 30)).tally(1)[0];
+        EXPECT_LT(found.std_dev, 0.06 * exact);
+        EXPECT_NEAR(found.mean, exact, 4 * found.std_dev);
+    }
+}
+
+TEST(windows, give_the_same_bits_on_every_device)
+{
+    const double first = Simulation(slab(8, 300, 2)).tally(1)[0].mean;
+    EXPECT_GT(first, 0);
+    for (const char *device : {"cpu:baseline", "opencl"})
+        EXPECT_EQ(Simulation(slab(8, 300, 2), MOTE_TRACKING_AUTO, device).tally(1)[0].mean, first);
+}
+
+/* Between mirrors a neutron and its descendants fly 1 / (absorption - nu-fission), 12.5 cm here.
+ * These windows fight each other, and ask for more copies than a wave holds. */
+TEST(windows, perverse_ones_change_no_mean_in_a_multiplying_medium)
+{
+    const Material fuel = {{1}, {0.8}, {0.06}, {2}, {1}};
+    const std::string windows =
+        "<mesh id='9' dimension='2' lower_left='0' upper_right='6'/><weight_windows id='1' "
+        "mesh='9' particle_type='neutron' lower_ww_bounds='0.01 0.2' upper_ww_bounds='0.05 1'/>";
+    for (const char *biasing : {"", "<survival_biasing>true</survival_biasing>"}) {
+        const Simulation simulation(
+            {{fuel},
+             box_surfaces(1, {0, 6, 0, 6, 0, 6}, "reflective") + cell(1, 1, box_region(1)),
+             fixed_source_run(1000, 30) + point_source({1, 1, 1}) + windows + biasing,
+             tally(1, "cell", "1")});
+        const mote_estimate found = simulation.tally(1)[0];
+        EXPECT_LT(found.std_dev, 0.1);
+        EXPECT_NEAR(found.mean, 12.5, 4 * found.std_dev);
+    }
+}
+
 /* ---- Meshes ---- */
 
 const mote_dataset *first_result(const Simulation &simulation)
