@@ -32,7 +32,7 @@ static void show_warning(void *call, const char *message)
 }
 
 static mote_status read_options(cli_call *call, mote_recording_settings *settings,
-                                const mote_recording_observer *observer, mote_error *error)
+                                mote_error *error)
 {
     piv_options options = {""};
     const cli_settings tables[] = {{option_table, &options},
@@ -44,7 +44,7 @@ static mote_status read_options(cli_call *call, mote_recording_settings *setting
     cli_parse(call, tables);
     if (!*options.settings)
         return MOTE_OK;
-    mote_status status = mote_recording_read_settings(options.settings, settings, observer, error);
+    mote_status status = mote_recording_read_settings(options.settings, settings, error);
     if (status == MOTE_OK)
         cli_parse(call, tables);
     return status;
@@ -155,7 +155,7 @@ static mote_status run_piv(cli_call *call, mote_error *error)
     mote_recording_settings settings;
     mote_recording_observer observer = {show_progress, show_warning, call};
     mote_recording *recording = NULL;
-    mote_status status = read_options(call, &settings, &observer, error);
+    mote_status status = read_options(call, &settings, error);
     if (status == MOTE_OK)
         status = mote_recording_open(call->operands, (size_t)call->operand_count, &settings,
                                      &observer, &recording, error);

@@ -136,8 +136,7 @@ class recording : public in_folder
     std::string read_settings(const std::string &text, const char *path = "piv.yaml")
     {
         write_file(path, text);
-        return mote_recording_read_settings(path, &settings, &observer, &error) ? error.message
-                                                                                : "";
+        return mote_recording_read_settings(path, &settings, &error) ? error.message : "";
     }
 };
 

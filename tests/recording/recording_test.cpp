@@ -329,7 +329,6 @@ TEST_F(recording, dpivsoft_keys_keep_their_meaning)
                             "filter_method: classic\nfilter_threshold: 3\nfilter_epsilon: 0.2\n"
                             "calibration: 0.01\ndelta_t: 0.1\nmask: 1\npath_mask: fluid.pgm\n"),
               "");
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("median_limit is not used")));
     const mote_piv_settings &piv = settings.piv;
     EXPECT_THAT(values(piv.windows), ElementsAre(64, 32));
     EXPECT_THAT(values(piv.window_heights), ElementsAre(48, 24));
@@ -342,6 +341,7 @@ TEST_F(recording, dpivsoft_keys_keep_their_meaning)
     EXPECT_EQ(piv.peak_ratio, 1.25);
     EXPECT_EQ(piv.median_limit, 3);
     EXPECT_EQ(piv.median_noise, 0.2);
+    EXPECT_EQ(piv.median_share, 0.5);
 
     write_sequence(2);
     write_file("fluid.pgm", left_part(96, 1));
@@ -353,6 +353,7 @@ TEST_F(recording, dpivsoft_keys_keep_their_meaning)
 
     EXPECT_EQ(read_settings("box_size_1_x: 48\nbox_size_1_y: 48"), "");
     EXPECT_THAT(values(piv.window_heights), IsEmpty()) << "so that other windows are square too";
+    EXPECT_EQ(piv.median_share, 0) << "the normalised test is the default";
 }
 
 TEST_F(recording, the_guide_lists_every_setting_with_its_help)

@@ -57,7 +57,6 @@ typedef struct mote_recording_observer {
 /* Reads Mote's or DPIVSoft's YAML over `settings`, which a failure leaves as they were. */
 MOTE_API mote_status mote_recording_read_settings(const char *path,
                                                   mote_recording_settings *settings,
-                                                  const mote_recording_observer *observer,
                                                   mote_error *error);
 
 /* Serves one thread at a time. Its texts and results belong to it. */

@@ -12,6 +12,7 @@ void dpivsoft_defaults(dpivsoft_parameters *parameters)
     *parameters = (dpivsoft_parameters){
         .passes = {{{64, 64}, {64, 32}, {48, 48}, 1}, {{32, 32}, {128, 64}, {32, 32}, 2}},
         .peak_ratio = 1,
+        .median_limit = 0.5,
         .filter_threshold = 2,
         .filter_epsilon = 0.1,
         .calibration = 1,
@@ -85,8 +86,7 @@ static void translate_passes(const dpivsoft_pass *first, const dpivsoft_pass *se
 }
 
 mote_status dpivsoft_translate(const dpivsoft_parameters *parameters, const char *path,
-                               mote_recording_settings *settings,
-                               const mote_recording_observer *observer, mote_error *error)
+                               mote_recording_settings *settings, mote_error *error)
 {
     if (parameters->stereo)
         return MOTE_FAIL(error, MOTE_UNSUPPORTED,
@@ -95,11 +95,6 @@ mote_status dpivsoft_translate(const dpivsoft_parameters *parameters, const char
         (!*parameters->path_mask || strcasecmp(parameters->path_mask, "none") == 0))
         return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s: mask is on, but path_mask names no file",
                          path);
-    if (parameters->filter_method == FILTER_CLASSIC)
-        OBSERVER_WARN(observer,
-                      "%s: Mote has no classic median filter, so median_limit is not used; "
-                      "outliers are found by the normalised test, with filter_threshold",
-                      path);
     mote_piv_settings *piv = &settings->piv;
     translate_passes(&parameters->passes[0], &parameters->passes[1], piv);
     piv->direct = parameters->direct_calc;
@@ -107,6 +102,7 @@ mote_status dpivsoft_translate(const dpivsoft_parameters *parameters, const char
     piv->prefilter = parameters->gaussian_size * M_SQRT1_2;
     piv->peak_ratio = parameters->peak_ratio < 1 ? 1 / parameters->peak_ratio : 1;
     piv->median_limit = parameters->filter_threshold;
+    piv->median_share = parameters->filter_method == FILTER_CLASSIC ? parameters->median_limit : 0;
     piv->median_noise = parameters->filter_epsilon;
     /* Ones are how its files say "not calibrated". */
     piv->scale = parameters->calibration == 1 ? 0 : parameters->calibration;

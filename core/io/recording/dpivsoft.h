@@ -2,7 +2,8 @@
 #ifndef MOTE_IO_RECORDING_DPIVSOFT_H
 #define MOTE_IO_RECORDING_DPIVSOFT_H
 
-#include "core/io/recording/observer.h"
+#include "core/base/error.h"
+#include "mote/recording.h"
 
 /* It has two passes. Pairs of values are x and y. */
 typedef struct dpivsoft_pass {
@@ -28,7 +29,6 @@ const mote_setting *dpivsoft_table(void);
 
 /* `path` names the file in messages. */
 mote_status dpivsoft_translate(const dpivsoft_parameters *parameters, const char *path,
-                               mote_recording_settings *settings,
-                               const mote_recording_observer *observer, mote_error *error);
+                               mote_recording_settings *settings, mote_error *error);
 
 #endif

@@ -167,8 +167,7 @@ static void choose_tables(settings_file *file, bool is_dpivsoft)
     file->owners[2] = &file->settings.device;
 }
 
-static mote_status read_document(settings_file *file, const mote_recording_observer *observer,
-                                 mote_error *error)
+static mote_status read_document(settings_file *file, mote_error *error)
 {
     const yaml_node_t *root = yaml_document_get_root_node(&file->document);
     if (!root || is_null(root))
@@ -190,7 +189,7 @@ static mote_status read_document(settings_file *file, const mote_recording_obser
     }
     if (!is_dpivsoft)
         return MOTE_OK;
-    return dpivsoft_translate(&file->dpivsoft, file->path, &file->settings, observer, error);
+    return dpivsoft_translate(&file->dpivsoft, file->path, &file->settings, error);
 }
 
 static mote_status load_document(settings_file *file, yaml_parser_t *parser, mote_error *error)
@@ -204,8 +203,7 @@ static mote_status load_document(settings_file *file, yaml_parser_t *parser, mot
                      parser->problem_mark.line + 1, problem);
 }
 
-static mote_status read_documents(settings_file *file, yaml_parser_t *parser,
-                                  const mote_recording_observer *observer, mote_error *error)
+static mote_status read_documents(settings_file *file, yaml_parser_t *parser, mote_error *error)
 {
     for (bool has_root = true; has_root;) {
         MOTE_TRY(load_document(file, parser, error));
@@ -215,7 +213,7 @@ static mote_status read_documents(settings_file *file, yaml_parser_t *parser,
             has_root && !is_null(root) && file->tables[0]
                 ? MOTE_FAIL(error, MOTE_BAD_INPUT, "%s:%zu: a second YAML document begins",
                             file->path, root->start_mark.line + 1)
-                : read_document(file, observer, error);
+                : read_document(file, error);
         yaml_document_delete(&file->document);
         MOTE_TRY(status);
     }
@@ -224,8 +222,7 @@ static mote_status read_documents(settings_file *file, yaml_parser_t *parser,
     return MOTE_OK;
 }
 
-static mote_status read_stream(settings_file *file, FILE *stream,
-                               const mote_recording_observer *observer, mote_error *error)
+static mote_status read_stream(settings_file *file, FILE *stream, mote_error *error)
 {
     struct stat facts;
     if (fstat(fileno(stream), &facts) != 0 || S_ISDIR(facts.st_mode) ||
@@ -237,20 +234,20 @@ static mote_status read_stream(settings_file *file, FILE *stream,
         return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
     yaml_parser_set_input_file(&parser, stream);
     fenv_t host_mode = float_mode_reset();
-    mote_status status = read_documents(file, &parser, observer, error);
+    mote_status status = read_documents(file, &parser, error);
     float_mode_restore(&host_mode);
     yaml_parser_delete(&parser);
     return status;
 }
 
 mote_status mote_recording_read_settings(const char *path, mote_recording_settings *settings,
-                                         const mote_recording_observer *observer, mote_error *error)
+                                         mote_error *error)
 {
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s: %m", path);
     settings_file file = {.path = path, .settings = *settings};
-    mote_status status = read_stream(&file, stream, observer, error);
+    mote_status status = read_stream(&file, stream, error);
     (void)fclose(stream);
     if (status == MOTE_OK)
         *settings = file.settings;

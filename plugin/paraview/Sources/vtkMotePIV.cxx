@@ -58,7 +58,7 @@ std::string vtkMotePIV::Open()
     mote_recording *opened = nullptr;
     mote_error error;
     if ((!SettingsFile.empty() &&
-         mote_recording_read_settings(SettingsFile.c_str(), &settings, &observer, &error)) ||
+         mote_recording_read_settings(SettingsFile.c_str(), &settings, &error)) ||
         mote::apply_texts(Settings, mote_recording_setting_table(), &defaults, &settings, &error) ||
         mote::apply_texts(Settings, mote_piv_setting_table(), &defaults.piv, &settings.piv,
                           &error) ||
