@@ -259,7 +259,10 @@ TEST_F(recording, the_summary_says_what_to_change)
     auto says = [](const char *text) { return testing::Contains(HasSubstr(text)); };
     EXPECT_THAT(advice_on({particles(0, 0), particles(3.3, 1)}), IsEmpty());
     EXPECT_THAT(advice_on({particles(0, 0), particles(0.1, 0)}), says("lengthen dt"));
-    EXPECT_THAT(advice_on({particles(0, 0), particles(0, 0, 2)}), says("were rejected"));
+    const size_t half = size_t{SIDE} * SIDE / 2;
+    const std::string half_lost = particles(2, 0).substr(0, half) + particles(0, 0, 2).substr(half);
+    EXPECT_THAT(advice_on({particles(0, 0), half_lost}), says("were rejected"));
+    EXPECT_THAT(advice_on({particles(0, 0), particles(0, 0, 1, 0)}), says("the same particles"));
     EXPECT_THAT(
         advice_on({particles(0, 0), particles(2, 0), particles(0, 0, 2), particles(2, 0, 2)}),
         ElementsAre(HasSubstr("set pairing to pairs")));

@@ -61,8 +61,9 @@ static void advise_on_outliers(mote_recording *recording)
     bool could_sum = tally->results > 1;
     if (recording->summary.measured == 0) {
         error_format(add_advice(recording),
-                     "no vector could be measured: check that the frames show particles, and that "
-                     "the mask is black over the flow");
+                     "no vector could be measured: check that both frames show the same particles, "
+                     "within %d px of each other, and that the mask is black over the flow",
+                     tally->first_window / 3);
     } else if (share > MANY_OUTLIERS) {
         error_format(add_advice(recording),
                      "%.0f%% of the vectors were rejected and filled in: mask what holds no "
