@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Judge Mote against OpenMC on seeded random multigroup models. Run it with OpenMC's Python.
 
-It compares point location, k and every tally, counts lost particles, runs `mote check`, and
-compares the bits from every device. OpenMC's answers are kept with the models and used again.
+It compares point location, k and every tally, counts lost particles, runs `mote check`, reads the
+results with openmc.StatePoint, and compares the bits from every device. OpenMC's answers are kept
+with the models and used again.
 """
 
 import argparse
@@ -15,13 +16,15 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import openmc
 from random_model import agreement
 from random_model.model import PARTICLES
 from random_model.reference import environment, prepare
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
-STEPS = ["location", "check", "statistics", "bits"]
+STEPS = ["location", "check", "statistics", "reading", "bits"]
 MOST_LOST = 1e-7
+SMALL_RUN = ["--particles", 300, "--batches", 4, "--inactive", 0]
 
 
 class Fault(Exception):
@@ -51,9 +54,10 @@ class Judge:
         listed = json.loads(run([self.mote, "devices", "--json"], Path.cwd()))["devices"]
         self.devices = [device["name"] for device in listed if not device["turned_down"]]
 
-    def transport(self, folder, *options):
-        command = [self.mote, "transport", ".", "-o", "mote.h5", "--json", "--quiet", *options]
-        return json.loads(run([*command, "--threads", 1], folder))
+    def transport(self, folder, output, *options):
+        command = [self.mote, "transport", ".", "-o", output, "--json", "--quiet", *options]
+        command += ["--threads", 1, "--tracking", self.options.tracking]
+        return json.loads(run(command, folder))
 
     def location(self, folder):
         points = (folder / "points.txt").read_text()
@@ -73,20 +77,30 @@ class Judge:
 
     def statistics(self, folder):
         options = ["--particles", PARTICLES * agreement.MORE_PARTICLES]
-        summary = self.transport(folder, *options, "--tracking", self.options.tracking)
+        summary = self.transport(folder, "mote.h5", *options)
         self.counts.update(histories=summary["histories"], lost=summary["lost_particles"])
+        self.counts[summary["tracking"]] += 1
         complaints = self.pool.add(folder / "mote.h5", folder / "openmc.h5")
         if summary["lost_particles"] > 1:
             complaints.append(f"{summary['lost_particles']} particles lost")
         if complaints:
             raise Fault("; ".join(complaints))
 
+    def reading(self, folder):
+        self.transport(folder, "small.h5", *SMALL_RUN)
+        openmc.reset_auto_ids()
+        try:
+            with openmc.StatePoint(folder / "small.h5") as statepoint:
+                for tally in statepoint.tallies.values():
+                    tally.get_pandas_dataframe()
+        except Exception as failure:
+            raise Fault(f"openmc.StatePoint raised {failure!r}") from failure
+
     def bits(self, folder):
         digests = {}
         for device in self.devices:
-            sizes = ["--particles", 300, "--batches", 4, "--inactive", 0]
-            self.transport(folder, *sizes, "--device", device, "--tracking", self.options.tracking)
-            with h5py.File(folder / "mote.h5") as statepoint:
+            self.transport(folder, "small.h5", *SMALL_RUN, "--device", device)
+            with h5py.File(folder / "small.h5") as statepoint:
                 arrays = [tally["results"] for tally in agreement.tallies_of(statepoint).values()]
                 content = b"".join(a[()].tobytes() for a in [statepoint["global_tallies"], *arrays])
             digests[device] = hashlib.sha256(content).hexdigest()[:8]
@@ -111,7 +125,8 @@ class Judge:
             yield holds, f"of {counts['points']} points, {misplaced} differ from OpenMC"
         if "statistics" in steps:
             holds = counts["lost"] <= MOST_LOST * counts["histories"]
-            yield holds, f"lost {counts['lost']} of {counts['histories']} histories"
+            methods = f"{counts['delta']} models by delta tracking, {counts['surface']} by surfaces"
+            yield holds, f"lost {counts['lost']} of {counts['histories']} histories; {methods}"
             yield from self.pool.verdicts()
         if "bits" in steps:
             yield len(self.devices) > 1, f"devices compared: {', '.join(self.devices)}"

@@ -10,7 +10,7 @@ from .chooser import Chooser
 from .geometry import RandomGeometry
 from .materials import make_materials
 from .sources import make_sources
-from .tallies import entropy_mesh, make_tallies
+from .tallies import entropy_mesh, make_tallies, referee_for
 
 PARTICLES, ACTIVE_BATCHES = 800, 40
 
@@ -33,12 +33,22 @@ def make_settings(rng, shape, is_eigenvalue, has_fission):
     return settings
 
 
+def drop_analog_nu_fission(tallies):
+    """OpenMC's analog score counts the neutrons made, and so is zero in a run that makes none."""
+    for tally in tallies:
+        if tally.estimator == "analog" or tally.contains_filter(openmc.EnergyoutFilter):
+            tally.scores = [each for each in tally.scores if each != "nu-fission"] or ["scatter"]
+
+
 def make_model(rng):
     is_eigenvalue = rng.option("run", "fixed source", "fixed source", "eigenvalue") == "eigenvalue"
     library, materials = make_materials(rng, is_eigenvalue)
     shape = RandomGeometry(rng, materials)
     settings = make_settings(rng, shape, is_eigenvalue, library.xsdatas[0].fissionable)
     tallies = make_tallies(rng, shape, library, settings.survival_biasing)
+    if settings.create_fission_neutrons is False:
+        drop_analog_nu_fission(tallies)
+    tallies = [*filter(None, map(referee_for, tallies)), *tallies]
     if rng.wants("run: trigger", 0.1):
         tallies[-1].triggers = [openmc.Trigger("rel_err", 0.02)]
         settings.trigger_active = True

@@ -152,7 +152,7 @@ def make_tallies(rng, shape, library, has_survival_biasing):
         tallies.append(transfer_tally(rng, shape, library))
     whole = openmc.Tally(name="whole model")
     whole.scores = ["flux" if shape.has_void else "absorption"]
-    return [*filter(None, map(referee_for, tallies)), *tallies, whole]
+    return [*tallies, whole]
 
 
 def entropy_mesh(shape):
