@@ -125,7 +125,7 @@ KERNEL_FN void multiply_columns(const correlator *window, GLOBAL const float *ro
             remove_means(window, column);
         /* Alternating signs move zero shift to the centre. */
         float factor = (kx & 1 ? -0.25f : 0.25f) / (float)(window->x.size * height);
-        for (int ky = 0; ky <= height / 2; ky++, factor = -factor) {
+        for (int ky = 0; ky <= height / 2; ky++) {
             int slot = down[ky];
             int opposite = down[height - ky];
             vcomplex upper =
@@ -134,6 +134,7 @@ KERNEL_FN void multiply_columns(const correlator *window, GLOBAL const float *ro
                 cross_power(read_complex(column, opposite), read_complex(mirror, slot));
             write_complex(column, slot, scaled(upper, factor));
             write_complex(column, opposite, scaled(lower, factor));
+            factor = -factor;
         }
         transform_from_slots(&window->y, column, roots);
     }
