@@ -19,6 +19,9 @@ static void list_outputs(const cli_call *call, const mote_transport *run, output
     *list = (output_list){.paths = call->output_count ? call->outputs : list->defaults,
                           .defaults = {list->names[0], list->names[1], NULL}};
     (void)snprintf(list->names[0], sizeof list->names[0], "statepoint.%d.h5", batches);
+    /* OpenMC may have run in the same folder. */
+    if (mote_transport_is_foreign_file(list->names[0]))
+        (void)snprintf(list->names[0], sizeof list->names[0], "statepoint.%d.mote.h5", batches);
     (void)snprintf(list->names[1], sizeof list->names[1], "tallies.%d.vtm", batches);
 }
 
@@ -63,17 +66,17 @@ static int output_folder_length(const cli_call *call)
     return slash ? (int)(slash + 1 - call->outputs[0]) : 0;
 }
 
-/* Under OpenMC's name, unless an input or an output has that already. The results are safe by now,
+/* Under OpenMC's name, unless another file has that already. The results are safe by now,
  * so a failure is a warning. */
 static void write_windows(const cli_call *call, mote_transport *run)
 {
-    static const char *const names[] = {"weight_windows.h5", "weight_windows.generated.h5"};
-    mote_error fault = {"an output has the name of the weight windows' file"};
+    static const char *const names[] = {"weight_windows.h5", "weight_windows.mote.h5"};
+    mote_error fault = {"the weight windows were not written: other files have their names"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         char path[MOTE_TEXT_SIZE + 32];
         (void)snprintf(path, sizeof path, "%.*s%s", output_folder_length(call),
                        call->output_count ? call->outputs[0] : "", names[i]);
-        bool is_free = true;
+        bool is_free = !mote_transport_is_foreign_file(path);
         for (int j = 0; j < (int)call->output_count; j++)
             is_free &= !strstr(call->outputs[j], names[i]);
         if (is_free && mote_transport_write_windows(run, path, &fault) == MOTE_OK) {

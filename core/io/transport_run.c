@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* ---- Opening ---- */
 
@@ -202,15 +203,55 @@ static void name_summary(const char *statepoint, char *path, size_t size)
                    statepoint);
 }
 
+static const char *stat_folder(const char *path, struct stat *facts)
+{
+    const char *slash = strrchr(path, '/');
+    char folder[PATH_MAX + 16];
+    (void)snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    return stat(folder, facts) != 0 ? NULL : slash ? slash + 1 : path;
+}
+
+/* Neither file need exist. */
+static bool is_same_place(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    if (stat(first, &a) != 0 || stat(second, &b) != 0) {
+        const char *first_name = stat_folder(first, &a);
+        const char *second_name = stat_folder(second, &b);
+        if (!first_name || !second_name || strcmp(first_name, second_name) != 0)
+            return false;
+    }
+    return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static mote_status check_path(const mote_transport *run, const char *path, unsigned formats,
+                              mote_error *error)
+{
+    const transport_model *model = &run->model;
+    MOTE_TRY(mote_output_check(path, formats, model->inputs, (size_t)model->input_count, error));
+    if (run->checkpoint_path && is_same_place(path, run->checkpoint_path))
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "%s cannot be an output and the checkpoint",
+                         path);
+    return MOTE_OK;
+}
+
+bool mote_transport_is_foreign_file(const char *path)
+{
+    hdf5_file file;
+    if (hdf5_open(&file, path, NULL) != MOTE_OK)
+        return access(path, F_OK) == 0;
+    bool is_ours = hdf5_has(&file, "@mote_version");
+    hdf5_close(&file);
+    return !is_ours;
+}
+
 mote_status mote_transport_check_output(mote_transport *run, const char *path, mote_error *error)
 {
     const transport_model *model = &run->model;
     const unsigned formats = MOTE_FORMAT_VTI | MOTE_FORMAT_VTR | MOTE_FORMAT_VTS | MOTE_FORMAT_VTT |
                              MOTE_FORMAT_VTM | MOTE_FORMAT_CSV | MOTE_FORMAT_H5;
-    MOTE_TRY(mote_output_check(path, formats, model->inputs, (size_t)model->input_count, error));
-    if (run->checkpoint_path && strcmp(path, run->checkpoint_path) == 0)
-        return MOTE_FAIL(error, MOTE_BAD_SETTING, "%s cannot be an output and the checkpoint",
-                         path);
+    MOTE_TRY(check_path(run, path, formats, error));
     mote_format format = mote_format_of_path(path);
     const mote_dataset *dataset = NULL;
     if (format != MOTE_FORMAT_H5)
@@ -223,7 +264,21 @@ mote_status mote_transport_check_output(mote_transport *run, const char *path, m
         return MOTE_FAIL(error, MOTE_BAD_SETTING,
                          "%s is where the model's summary goes; give the statepoint another name",
                          path);
-    return mote_output_check(summary, format, model->inputs, (size_t)model->input_count, error);
+    return check_path(run, summary, format, error);
+}
+
+static mote_status write_summary_beside(mote_transport *run, const char *statepoint,
+                                        mote_error *error)
+{
+    char path[PATH_MAX + 16];
+    name_summary(statepoint, path, sizeof path);
+    if (!mote_transport_is_foreign_file(path))
+        return write_summary(path, &run->model, error);
+    error_format(&run->kept_summary,
+                 "%s is another program's and was kept; openmc.StatePoint takes the geometry and "
+                 "materials from it",
+                 path);
+    return MOTE_OK;
 }
 
 static mote_status write_output(mote_transport *run, const char *path, mote_error *error)
@@ -231,10 +286,8 @@ static mote_status write_output(mote_transport *run, const char *path, mote_erro
     MOTE_TRY(mote_transport_check_output(run, path, error));
     mote_format format = mote_format_of_path(path);
     if (format == MOTE_FORMAT_H5) {
-        char summary[PATH_MAX + 16];
-        name_summary(path, summary, sizeof summary);
         MOTE_TRY(write_statepoint(path, run, error));
-        return run->model.run.writes_summary ? write_summary(summary, &run->model, error) : MOTE_OK;
+        return run->model.run.writes_summary ? write_summary_beside(run, path, error) : MOTE_OK;
     }
     if (format != MOTE_FORMAT_VTM)
         return mote_write_dataset(path, mote_transport_output_dataset(run, path), error);
@@ -246,11 +299,9 @@ static mote_status write_output(mote_transport *run, const char *path, mote_erro
 
 static mote_status write_windows(mote_transport *run, const char *path, mote_error *error)
 {
-    const transport_model *model = &run->model;
     if (!run->generates_windows)
         return MOTE_FAIL(error, MOTE_BAD_SETTING, "the run generates no weight windows");
-    MOTE_TRY(
-        mote_output_check(path, MOTE_FORMAT_H5, model->inputs, (size_t)model->input_count, error));
+    MOTE_TRY(check_path(run, path, MOTE_FORMAT_H5, error));
     while (engine_trials_left(run->engine) > 0)
         MOTE_TRY(engine_advance(run->engine, error));
     return write_window_file(path, run, error);

@@ -8,9 +8,11 @@ format. Differences are in standard deviations. The exit status is 1 if any sphe
 import argparse
 import fnmatch
 import os
+import re
 import subprocess
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 
 import h5py
@@ -77,9 +79,14 @@ def run_mote(mote, folder, model, listing, particles, *more):
     return read_results(folder / "mote.h5")
 
 
+def describe_inputs(model, listing, particles):
+    files = [listing.with_name(f"{name}.h5") for name in re.findall(r'name="(\w+)"', model)]
+    return f"{particles} {[zlib.crc32(file.read_bytes()) for file in files]} {model}"
+
+
 def run_openmc(openmc, folder, model, listing, particles):
-    """A result that is kept from the same model is used again."""
-    mark, wanted = folder / "finished", f"{particles} {listing} {model}"
+    """A result that is kept from the same inputs is used again."""
+    mark, wanted = folder / "finished", describe_inputs(model, listing, particles)
     if not mark.exists() or mark.read_text() != wanted:
         run([openmc, "-s", "1"], folder, model, listing, particles)
         mark.write_text(wanted)

@@ -8,6 +8,7 @@ import numpy as np
 
 BATCHES = 40
 FUSION, THERMAL = 14.1e6, 0.0253
+WARM = 0.0467  # No discrete energy that follows from it lies on the edge of a bin.
 ATOMS = 0.05  # per barn and cm
 SPECTRUM = [0] + [float(f"{m}e{e}") for e in range(-4, 6) for m in (1, 1.5, 2.2, 3.3, 4.7, 6.8)]
 SPECTRUM += [1e6 + 5e5 * i for i in range(26)] + [1.39e7, 1.42e7, 2e7]
@@ -93,7 +94,7 @@ def law_cases():
         yield name, sphere(material({name: 1}), 6, FUSION)
     yield "FreeGas", sphere(material({light: 1}), 20, 20)
     for name in invented_data.THERMAL_TABLES:
-        yield name, sphere(material({light: 1}, f'<sab name="{name}"/>'), 8, 0.05)
+        yield name, sphere(material({light: 1}, f'<sab name="{name}"/>'), 8, WARM)
 
 
 def tally_cases():
@@ -112,7 +113,8 @@ def tally_cases():
     yield "dose", sphere(material({"Evaporation": 1, "Light": 1}), 20, FUSION, tallies=doses)
     mixture = material({"Kalbach": 1, "Fissile": 1, "Light": 1})
     for estimator in ("collision", "analog"):
-        scores = "flux total absorption scatter fission nu-fission (n,2n) (n,gamma)"
+        # OpenMC's analog estimator never scores (n,gamma).
+        scores = "flux total absorption scatter fission nu-fission (n,2n)"
         other = tally(4, "1 4", scores, f"<estimator>{estimator}</estimator>")
         yield estimator, sphere(mixture, 15, FUSION, tallies=other)
     outgoing = f'<filter id="5" type="energyout" bins="{text(BANDS)}"/>'
@@ -145,9 +147,12 @@ def setting_cases():
     yield "free-gas-threshold", sphere(material({"Light": 1}), 20, 0.3, threshold)
     bound = material({"Light": 2, "Plain": 1}, '<sab name="c_Mixed" fraction="0.6"/>')
     interpolation = "<temperature_method>interpolation</temperature_method>"
-    yield "partly-bound", sphere(bound, 10, 0.05)
-    yield "nearest-temperature", sphere(bound, 10, 0.05, cell='temperature="595"')
-    yield "interpolation", sphere(bound, 10, 0.05, interpolation, cell='temperature="400"')
+    yield "partly-bound", sphere(bound, 10, WARM)
+    crystal = material({"Light": 2, "Plain": 1}, '<sab name="c_Coherent"/>')
+    yield "nearest-temperature", sphere(crystal, 10, WARM, cell='temperature="595"')
+    warm = 'temperature="400"'
+    yield "interpolation", sphere(material({"Plain": 1}), 10, WARM, interpolation, cell=warm)
+    yield "bound-interpolation", sphere(bound, 10, WARM, interpolation, cell=warm)
 
 
 def invented_cases():

@@ -345,7 +345,10 @@ def write_thermal(file, name, inelastic, elastic):
     for kelvin in (294, 600):
         put(table, f"kTs/{kelvin}K", kelvin * BOLTZMANN)
         group = put(table, f"{kelvin}K/inelastic")
-        function(group, "xs", {e: 3 + kelvin / 100 / (1 + 30 * e) for e in THERMAL_GRID})
+        # OpenMC draws one table for a flight and Mote mixes the two, which is the same only if
+        # their cross sections are. The table that tests interpolation has such.
+        peak = 2.94 if name == "c_Mixed" else kelvin / 100
+        function(group, "xs", {e: 3 + peak / (1 + 30 * e) for e in THERMAL_GRID})
         inelastic(put(group, "distribution"), kelvin / 294)
         if elastic:
             group = put(table, f"{kelvin}K/elastic")

@@ -5,7 +5,12 @@ target_compile_definitions(model_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_
 find_program(MOTE_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME command.transport COMMAND "${MOTE_TEST_PYTHON}" -m pytest -q -rs -p no:cacheprovider
                                         "${CMAKE_CURRENT_SOURCE_DIR}/test_command.py")
+add_test(NAME command.continuous COMMAND "${MOTE_TEST_PYTHON}" -m pytest -q -rs -p no:cacheprovider
+                                         "${CMAKE_CURRENT_SOURCE_DIR}/test_continuous.py")
 add_test(NAME openmc.statepoint COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with_openmc.sh"
                                         "${CMAKE_CURRENT_SOURCE_DIR}/openmc_check.py")
-set_tests_properties(command.transport openmc.statepoint PROPERTIES LABELS model SKIP_RETURN_CODE 77
+set_tests_properties(command.transport command.continuous openmc.statepoint
+                     PROPERTIES LABELS model SKIP_RETURN_CODE 77
                      ENVIRONMENT "MOTE=$<TARGET_FILE:mote_command>;PYTHONDONTWRITEBYTECODE=1")
+set_property(TEST command.continuous APPEND PROPERTY ENVIRONMENT
+             "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/bench")

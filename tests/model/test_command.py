@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from xml.etree import ElementTree
 
 import h5py
 import numpy as np
@@ -102,6 +103,38 @@ def test_default_outputs_and_json():
     assert transport(BALL, "--quiet").stderr == ""
 
 
+def test_the_results_of_another_program_are_kept():
+    theirs = ["statepoint.5.h5", "summary.h5", "weight_windows.h5"]
+    for name in theirs:
+        shutil.copy(FIXTURES / "mgxs.h5", name)
+    done = transport(SAMPLES / "shield", "--particles 20 --batches 5 --weight-windows generate")
+    assert "summary.h5 is another program's and was kept" in done.stderr
+    assert {"statepoint.5.mote.h5", "weight_windows.mote.h5"} < set(files())
+    assert all(Path(name).read_bytes() == (FIXTURES / "mgxs.h5").read_bytes() for name in theirs)
+
+
+def test_written_windows_repeat_the_run_that_generated_them():
+    size = "--particles 300 --batches 2"
+    transport(SAMPLES / "shield", f"{size} -o made.vti --weight-windows generate --window-trials 2")
+    transport(SAMPLES / "shield", f"{size} -o read.vti --window-file weight_windows.h5")
+    transport(SAMPLES / "shield", f"{size} -o plain.vti")
+    made, read, plain = (Path(f"{name}.vti").read_bytes() for name in ("made", "read", "plain"))
+    assert made == read != plain
+
+
+def test_an_endless_mesh_axis_counts_as_one_centimetre():
+    def flux(mesh):
+        model = ElementTree.parse(BALL)
+        model.find("tallies/mesh").attrib = {"id": "1"} | mesh
+        model.write("model.xml")
+        transport("model.xml", f"--cross-sections {FIXTURES}/mgxs.h5 -o flux.csv")
+        return np.genfromtxt("flux.csv", delimiter=",", names=True)["flux"]
+
+    flat = flux({"dimension": "2 1", "lower_left": "-9 -9", "upper_right": "9 9"})
+    tall = flux({"dimension": "2 1 1", "lower_left": "-9 -9 -1e20", "upper_right": "9 9 1e20"})
+    assert tall == pytest.approx(flat, rel=0.2)
+
+
 def test_summary_gives_back_regions_without_complements():
     transport(SAMPLES / "shield", "--particles 10 --batches 1")
     with h5py.File("summary.h5") as summary:
@@ -150,6 +183,9 @@ def test_an_unconverged_source_is_called_that():
         ("-o flux.png", 2, "flux.png"),
         ("-o gone/flux.vti", 1, "gone/flux.vti"),
         ("-o mgxs.h5", 2, "mgxs.h5"),
+        ("-o a.h5 --checkpoint ./a.h5", 2, "an output and the checkpoint"),
+        ("-o a.h5 --checkpoint summary.h5", 2, "an output and the checkpoint"),
+        ("--window-file mgxs.h5", 1, "not a file of weight windows"),
         ("-o summary.h5", 2, "summary goes"),
         ("-o flux.vts", 2, "mesh_1, which is regular"),
         ("-o flux.vti --mesh 9", 2, "no tally on mesh 9"),

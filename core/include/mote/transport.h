@@ -119,6 +119,10 @@ MOTE_API mote_status mote_transport_check_output(mote_transport *run, const char
  * the model turns that off; `.vtm` holds every dataset; the other formats hold one. */
 MOTE_API mote_status mote_transport_write(mote_transport *run, const char *path, mote_error *error);
 
+/* Whether there is a file that is not a statepoint, summary or window file of Mote's. A summary.h5
+ * of that sort, such as OpenMC's own, is never replaced; the run's summary then has a warning. */
+MOTE_API bool mote_transport_is_foreign_file(const char *path);
+
 /* The one dataset that a file of that name holds: a grid of the format's kind or a table, of the
  * model's own tallies if any fits. NULL for a `.vtm` or `.h5`, and if none fits. */
 MOTE_API const mote_dataset *mote_transport_output_dataset(mote_transport *run, const char *path);

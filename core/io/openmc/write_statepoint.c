@@ -69,6 +69,8 @@ static void put_run(hdf5_file *file, const mote_transport *run)
                   run->model.is_continuous ? "continuous-energy" : "multi-group");
     hdf5_put_text(file, "run_mode", plan->is_eigenvalue ? "eigenvalue" : "fixed source");
     hdf5_put_int64(file, "seed", (int64_t)plan->seed);
+    /* OpenMC's default spacing of random numbers, which its reader expects. Mote needs none. */
+    hdf5_put_int64(file, "stride", 152917);
     hdf5_put_int64(file, "n_particles", plan->particles);
     hdf5_put_int(file, "n_batches", run->planned_batches);
     hdf5_put_int(file, "current_batch", run->record->batches_done);

@@ -9,9 +9,6 @@
 
 /* ---- The flux mesh ---- */
 
-/* Models use planes this far out, in cm, to mean no limit. */
-#define FAR_AWAY 1e8
-
 /* Gives the mesh's dimensions. A model without limits along its last axes is flat; any other open
  * side is closed as far out as the model is wide. */
 static int close_bounds(double lower[3], double upper[3])

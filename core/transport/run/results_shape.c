@@ -49,7 +49,9 @@ static int steps_in_bin(const model_mesh *mesh, int axis, int bin)
 static mote_status cut_axis(results_builder *out, const model_mesh *mesh, int axis, grid_axis *cut)
 {
     static const double missing_axis[] = {0, 1};
-    const double *edges = mesh->edges[axis] ? mesh->edges[axis] : missing_axis;
+    const double *edges = mesh->edges[axis];
+    if (!edges || (mesh->size[axis] == 1 && edges[0] <= -FAR_AWAY && edges[1] >= FAR_AWAY))
+        edges = missing_axis;
     int room = 0;
     for (int bin = 0; bin < mesh->size[axis]; bin++)
         room += steps_in_bin(mesh, axis, bin);

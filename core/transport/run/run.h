@@ -4,6 +4,9 @@
 
 #include "core/transport/run/statistics.h"
 
+/* Models use planes and mesh edges this far out, in cm, to mean no limit. */
+#define FAR_AWAY 1e8
+
 /* A mesh tally summed over its energy bins. Those bins are correlated, so the sum needs its own
  * batch statistics. Its values are ordered as the tally's, without the energy filter. */
 typedef struct {
@@ -30,6 +33,8 @@ struct mote_transport {
     const char *checkpoint_path; /* NULL for none */
     double checkpoint_due;       /* on run_clock */
     mote_error checkpoint_fault; /* empty unless the last one could not be written */
+
+    mote_error kept_summary; /* empty unless another program's summary.h5 was left alone */
 
     mote_error warnings[MOTE_MAX_WARNINGS];
 

@@ -99,11 +99,17 @@ static bool doubt_checkpoint(const mote_transport *run, mote_error *warning)
     return run->checkpoint_fault.message[0] != '\0';
 }
 
+static bool doubt_summary(const mote_transport *run, mote_error *warning)
+{
+    *warning = run->kept_summary;
+    return warning->message[0] != '\0';
+}
+
 mote_transport_summary mote_transport_summarize(mote_transport *run)
 {
     static bool (*const doubts[])(const mote_transport *, mote_error *) = {
-        doubt_convergence,  doubt_lost_particles, doubt_triggers,
-        doubt_missing_data, doubt_device,         doubt_checkpoint};
+        doubt_convergence, doubt_lost_particles, doubt_triggers, doubt_missing_data,
+        doubt_device,      doubt_checkpoint,     doubt_summary};
     host_mode host = plain_mode_enter();
     const model_run *plan = &run->model.run;
     active_batches active = run_active_batches(run);
