@@ -61,7 +61,10 @@ def judge(ours, theirs):
     # Generations are correlated, and so are the bins that one history crosses.
     limit = 1.25 if "k" in theirs else 1
     agrees = rms < limit * (1.2 + 3 / np.sqrt(sigmas.size)) and abs(sigmas[worst]) < limit * 5
-    return agrees, f"{sigmas.size:4} bins, rms {rms:.2f}, worst {sigmas[worst]:+.1f} ({places[worst]})"
+    return (
+        agrees,
+        f"{sigmas.size:4} bins, rms {rms:.2f}, worst {sigmas[worst]:+.1f} ({places[worst]})",
+    )
 
 
 def run(command, folder, model, listing, particles):

@@ -14,7 +14,7 @@ SPECTRUM = [0] + [float(f"{m}e{e}") for e in range(-4, 6) for m in (1, 1.5, 2.2,
 SPECTRUM += [1e6 + 5e5 * i for i in range(26)] + [1.39e7, 1.42e7, 2e7]
 BANDS = [0, 0.004, 0.02, 0.03, 0.1, 1, 1e4, 5e5, 2e6, 5e6, 9e6, 1.3e7, 2e7]
 RATES = "total absorption scatter fission nu-fission kappa-fission elastic (n,gamma) (n,2n)"
-DOSE = '<energy>1e-3 0.1 1e3 1e5 1e6 5e6 1.2e7 2e7</energy><y>3 3.5 8 60 300 420 500 480</y>'
+DOSE = "<energy>1e-3 0.1 1e3 1e5 1e6 5e6 1.2e7 2e7</energy><y>3 3.5 8 60 300 420 500 480</y>"
 
 
 def text(numbers):
@@ -30,7 +30,9 @@ def tally(number, filters, scores, more=""):
     return f'<tally id="{number}" filters="{filters}" scores="{scores}">{more}</tally>'
 
 
-def sphere(filling, radius, energy, settings="", tallies="", cell="", scores=RATES, eigenvalue=False):
+def sphere(
+    filling, radius, energy, settings="", tallies="", cell="", scores=RATES, eigenvalue=False
+):
     """A beam from the centre. Slices across it show the angles of neutrons, band by band."""
     edge = 2 * radius
     mode = "<run_mode>eigenvalue</run_mode><inactive>10</inactive>"

@@ -104,7 +104,9 @@ def kalbach_mann(law):
         group.attrs["type"] = np.bytes_("kalbach-mann")
         incident_energies(group, INCIDENT)
         slopes = [[0, 0.1, 0.4, 0.8, 1], [0.01, 0.5, 1, 2, 4]]
-        densities(group, "distribution", [np.vstack([spectrum(e, law), slopes]) for e in INCIDENT], law)
+        densities(
+            group, "distribution", [np.vstack([spectrum(e, law), slopes]) for e in INCIDENT], law
+        )
 
     return write
 

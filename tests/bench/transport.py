@@ -17,7 +17,16 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from transport_models import LIBRARY, ROOT, bobbins, burnt_pin, c5g7, continuous, pebbles, with_cell_tally
+from transport_models import (
+    LIBRARY,
+    ROOT,
+    bobbins,
+    burnt_pin,
+    c5g7,
+    continuous,
+    pebbles,
+    with_cell_tally,
+)
 
 # Name: how to make the model, and the least ratio that Mote aims for.
 SPEED_CASES = {
@@ -122,7 +131,9 @@ def time_continuous(options, folder, make, target, particles):
     their_rate = openmc_figures(theirs, "Calculation Rate (active)")[0]
     our_rate = ours["active_histories"] / ours["seconds"]["active"]
     their_setup = openmc_figures(theirs, "Total time for initialization")[0]
-    label, key = ("k-effective (Collision)", "k") if is_eigenvalue else ("Leakage Fraction", "leakage")
+    label, key = (
+        ("k-effective (Collision)", "k") if is_eigenvalue else ("Leakage Fraction", "leakage")
+    )
     difference = ours[key]["mean"] - openmc_figures(theirs, label)[0]
     agrees = abs(difference) < 6 / math.sqrt(particles * active)
     print(

@@ -36,7 +36,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch, listing):
 def transport(model, options="", statuses=(0,)):
     Path("model.xml").write_text(model.replace("PARTICLES", "100"))
     command = [MOTE, "transport", ".", "--device=cpu", "--threads=1", "--quiet", *options.split()]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=120)
     assert done.returncode in statuses, done.stderr
     assert done.returncode == 0 or done.stderr.count("\n") == 1, done.stderr
     return done.stderr
@@ -59,7 +59,9 @@ def test_reference_case_agrees_with_openmc(case):
     if "MOTE_TEST_DATA" not in os.environ:
         pytest.skip("MOTE_TEST_DATA is not set")
     data = Path(os.environ["MOTE_TEST_DATA"]) / "transport"
-    transport((data / "cases" / case / "model.xml").read_text(), f"-o out.h5 --cross-sections {data}/ce")
+    transport(
+        (data / "cases" / case / "model.xml").read_text(), f"-o out.h5 --cross-sections {data}/ce"
+    )
     reference = data / "cases" / case / "reference.json"
     subprocess.run([sys.executable, data / "compare.py", "out.h5", reference], check=True)
 
@@ -131,7 +133,11 @@ def test_sums_of_reactions_need_not_be_stored():
         (material({"U235": 1}), "", 'material 1 needs the nuclide "U235", which is not in'),
         (material({"Light": 1}, '<sab name="c_Ice"/>'), "", 'scattering table "c_Ice"'),
         (material({"Plain": 1}, '<sab name="c_Mixed"/>'), "", "no nuclide that it binds"),
-        (material({"Light": 1}, '<sab name="c_Mixed"/><sab name="c_Coherent"/>'), "", "two thermal"),
+        (
+            material({"Light": 1}, '<sab name="c_Mixed"/><sab name="c_Coherent"/>'),
+            "",
+            "two thermal",
+        ),
         (PLAIN, "<temperature_default>900</temperature_default>", "material 1 is used at 900 K"),
         (PLAIN, "<photon_transport>true</photon_transport>", "photon transport"),
         (PLAIN, "<temperature_multipole>true</temperature_multipole>", "multipole data"),
@@ -174,7 +180,9 @@ def damage(file, chooser):
     old = np.array(owner[key]).ravel()
     attributes = dict(owner[key].attrs) if owner is file else {}
     del owner[key]
-    new = chooser.choice([None, old[:-1], old[::-1], *(np.full(old.size, v) for v in (0, -5, 1e9, np.nan))])
+    new = chooser.choice(
+        [None, old[:-1], old[::-1], *(np.full(old.size, v) for v in (0, -5, 1e9, np.nan))]
+    )
     if new is not None:
         owner[key] = new
         for name, value in attributes.items():
@@ -193,7 +201,9 @@ def test_a_damaged_library_gives_one_line_and_no_crash(name, listing):
         shutil.copy(listing.with_name(f"{name}.h5"), ".")
         with h5py.File(f"{name}.h5", "r+") as file:
             print(damage(file, chooser))
-        refused += f"{name}.h5" in transport(model, "--cross-sections . -o out.csv --batches 2", [0, 1])
+        refused += f"{name}.h5" in transport(
+            model, "--cross-sections . -o out.csv --batches 2", [0, 1]
+        )
     assert refused > 0
     os.truncate(f"{name}.h5", 3000)
     assert f"{name}.h5 is not an HDF5 file, is damaged" in refusal(model, "--cross-sections .")
