@@ -108,8 +108,8 @@ def tally_cases():
     yield "heating-eigenvalue", sphere(mixture, 60, FUSION, scores=energies, eigenvalue=True)
     laws = ["histogram", "linear-linear", "linear-log", "log-linear", "log-log", "cubic"]
     doses = "".join(
-        f'<filter id="{i}" type="energyfunction">{DOSE}<interpolation>{law}</interpolation></filter>'
-        + tally(i, f"3 {i}", "flux")
+        f'<filter id="{i}" type="energyfunction">{DOSE}'
+        f"<interpolation>{law}</interpolation></filter>" + tally(i, f"3 {i}", "flux")
         for i, law in enumerate(laws, 5)
     )
     yield "dose", sphere(material({"Evaporation": 1, "Light": 1}), 20, FUSION, tallies=doses)

@@ -2,13 +2,12 @@
 """Time Mote beside OpenMC at equal threads, and print ratios of active histories per second.
 
 Both run the same files with the same batch size. Mote runs more active batches, so that its time
-is long enough to measure. The exit status is 1 if a target is missed or the answers disagree.
+is long enough to measure. The exit status is 1 if a target is missed or the values of k disagree.
 """
 
 import argparse
 import json
 import math
-import os
 import re
 import shutil
 import subprocess
@@ -17,16 +16,7 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from transport_models import (
-    LIBRARY,
-    ROOT,
-    bobbins,
-    burnt_pin,
-    c5g7,
-    continuous,
-    pebbles,
-    with_cell_tally,
-)
+from transport_models import ROOT, bobbins, c5g7, pebbles, with_cell_tally
 
 # Name: how to make the model, and the least ratio that Mote aims for.
 SPEED_CASES = {
@@ -36,14 +26,6 @@ SPEED_CASES = {
     "cones-1000": (lambda: bobbins([5, 5, 5]), 10),
     "cones-1000-cells": (lambda: with_cell_tally(*bobbins([5, 5, 5])), 10),
 }
-# Name: how to make the model in a folder, the least ratio, and the particles in a batch.
-CONTINUOUS_CASES = {
-    "pincell": (lambda _: continuous("pincell"), 5, 5000),
-    "assembly": (lambda _: continuous("assembly"), 5, 5000),
-    "shield-14mev": (lambda _: continuous("shield-14mev"), 5, 50000),
-    "fuel-200": (lambda folder: burnt_pin(folder / "library"), 1, 5000),
-}
-MOST_MEBIBYTES = 2048
 SETUP_CASES = {
     "cones-10000": lambda: bobbins([25, 10, 5]),
     "pebbles-10000": lambda: pebbles([25, 20, 20]),
@@ -56,13 +38,9 @@ def write_model(folder, model, library, **sizes):
     folder.mkdir(parents=True, exist_ok=True)
     for name, value in sizes.items():
         model.find(f"settings/{name}").text = str(value)
-    if library.suffix == ".xml":
-        model.find("materials").insert(0, ElementTree.Element("cross_sections"))
-        model.find("materials/cross_sections").text = str(library.absolute())
-    else:
-        shutil.copyfile(library, folder / "mgxs.h5")
     ElementTree.indent(model)
     ElementTree.ElementTree(model).write(folder / "model.xml")
+    shutil.copyfile(library, folder / "mgxs.h5")
 
 
 def run(command, folder):
@@ -72,24 +50,10 @@ def run(command, folder):
     return done.stdout
 
 
-def run_measured(command, folder):
-    """Returns the output, and the most memory that the program held, in MiB."""
-    with (folder / "output").open("w+") as output:
-        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed on {folder.name}")
-    return (folder / "output").read_text(), usage.ru_maxrss / 1024
-
-
-def mote_command(options, *more):
+def run_mote(options, folder, *more):
     command = [options.mote, "transport", "model.xml", "-o", "mote.h5", "--json", "--quiet"]
     where = ["--device", options.device, "--threads", options.threads]
-    return [*command, *where, *more]
-
-
-def run_mote(options, folder, *more):
-    return json.loads(run(mote_command(options, *more), folder))
+    return json.loads(run([*command, *where, *more], folder))
 
 
 def openmc_figures(output, label):
@@ -118,34 +82,6 @@ def time_histories(options, folder, make, target):
     return agrees and ratio >= (target or 0)
 
 
-def time_continuous(options, folder, make, target, particles):
-    model, library = make(folder)
-    is_eigenvalue = model.find("settings/inactive") is not None
-    inactive, active = 2 * is_eigenvalue, 2 if options.quick or target == 1 else 8
-    sizes = {"inactive": inactive} if is_eigenvalue else {}
-    write_model(folder, model, library, particles=particles, batches=inactive + active, **sizes)
-    theirs, their_memory = run_measured([options.openmc, "-s", options.threads], folder)
-    longer = mote_command(options, "--batches", inactive + MORE_BATCHES // 2 * active)
-    output, our_memory = run_measured(longer, folder)
-    ours = json.loads(output)
-    their_rate = openmc_figures(theirs, "Calculation Rate (active)")[0]
-    our_rate = ours["active_histories"] / ours["seconds"]["active"]
-    their_setup = openmc_figures(theirs, "Total time for initialization")[0]
-    label, key = (
-        ("k-effective (Collision)", "k") if is_eigenvalue else ("Leakage Fraction", "leakage")
-    )
-    difference = ours[key]["mean"] - openmc_figures(theirs, label)[0]
-    agrees = abs(difference) < 6 / math.sqrt(particles * active)
-    print(
-        f"{folder.name:18}{their_rate:12,.0f}{our_rate:14,.0f}{our_rate / their_rate:8.1f}{target:8}"
-        f"{their_setup:10.2f}{ours['seconds']['setup']:7.2f}{their_memory:12.0f}{our_memory:6.0f}"
-        f"{'' if agrees else f'  {key} DISAGREES'}",
-        flush=True,
-    )
-    is_lean = ours["seconds"]["setup"] <= their_setup and our_memory < MOST_MEBIBYTES
-    return agrees and is_lean and our_rate >= target * their_rate
-
-
 def time_setup(options, folder, make):
     write_model(folder, *make(), particles=100, inactive=0, batches=1)
     theirs = run([options.openmc, "-s", options.threads], folder)
@@ -156,7 +92,7 @@ def time_setup(options, folder, make):
 
 
 def parse_options():
-    names = [*SPEED_CASES, *CONTINUOUS_CASES, *SETUP_CASES]
+    names = [*SPEED_CASES, *SETUP_CASES]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", nargs="+", choices=names, default=names)
     parser.add_argument("--threads", type=int, default=1, help="for both programs (default 1)")
@@ -179,13 +115,6 @@ def run_cases(options, top):
     for name, (make, target) in SPEED_CASES.items():
         if name in options.cases:
             yield time_histories(options, top / name, make, target)
-    print(f"\n{'continuous energy':18}{'OpenMC':>12}{'Mote':>14}   ratio  target", end="")
-    print(f"{'set-up, s':>17}{'memory, MiB':>18}")
-    for name, case in CONTINUOUS_CASES.items():
-        if name in options.cases and not LIBRARY.exists():
-            print(f"{name:18}skipped: {LIBRARY} is missing")
-        elif name in options.cases:
-            yield time_continuous(options, top / name, *case)
     print(f"\n{'set-up, s':18}{'OpenMC':>12}{'Mote':>14}{'target':>16}")
     for name, make in SETUP_CASES.items():
         if name in options.cases:

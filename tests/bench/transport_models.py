@@ -1,19 +1,14 @@
-"""The models that transport.py times, each as an XML tree and the path of its library."""
+"""The models that transport.py times, as XML trees. All use the C5G7 cross sections."""
 
 import itertools
 import os
 import random
-import shutil
 from pathlib import Path
 from xml.etree import ElementTree
-
-import h5py
-from invented_data import write_listing
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "samples/c5g7"
 CASES = Path(os.environ.get("MOTE_TEST_DATA", ROOT.parent / "shared")) / "transport/cases"
-LIBRARY = CASES.parent / "ce"
 PITCH = 6.0
 FUELS, WATER = [1, 2, 3, 4], 8
 
@@ -33,33 +28,6 @@ def c5g7(dimensions):
         print(f"{path} is missing: timing the sample, whose flux mesh is finer")
         path = SAMPLE / ("model.xml" if dimensions == 2 else "model-3d.xml")
     return ElementTree.parse(path).getroot(), path.with_name("mgxs.h5")
-
-
-def continuous(case):
-    return ElementTree.parse(CASES / case / "model.xml").getroot(), LIBRARY / "cross_sections.xml"
-
-
-def burnt_pin(folder, count=200):
-    """The pin cell with `count` nuclides in its fuel: traces of renamed copies, a fifth actinides."""
-    model, _ = continuous("pincell")
-    fuel = model.find("materials/material")
-    originals = ["U234", "Zr90", "Fe56", "Al27", "Pb208", "U233", "Zr90", "Fe56", "Al27", "Pb208"]
-    kinds = {}
-    folder.mkdir(parents=True, exist_ok=True)
-    for i in range(count - len(fuel.findall("nuclide"))):
-        original = originals[i % len(originals)]
-        name = f"{original}_m{i + 1}"
-        shutil.copyfile(LIBRARY / f"{original}.h5", folder / f"{name}.h5")
-        with h5py.File(folder / f"{name}.h5", "r+") as file:
-            file.move(original, name)
-            # Real nuclides share few energies, so the copies must not either.
-            file[f"{name}/energy/294K"][1:] *= 1 + 1e-5 * (i + 1)
-        add(fuel, "nuclide", name=name, ao=2e-5)
-        kinds[name] = "neutron"
-    for entry in ElementTree.parse(LIBRARY / "cross_sections.xml").getroot():
-        shutil.copyfile(LIBRARY / entry.get("path"), folder / entry.get("path"))
-        kinds[entry.get("materials")] = entry.get("type")
-    return model, write_listing(folder, kinds)
 
 
 def with_cell_tally(model, library):
