@@ -57,6 +57,14 @@ static const mote_list *windows_of(const mote_piv_settings *settings)
     return settings->windows.count ? &settings->windows : &presets[settings->preset].windows;
 }
 
+static bool counts_every_pass(const mote_list *counts)
+{
+    for (int i = 0; i < counts->count; i++)
+        if (counts->values[i] == 0)
+            return false;
+    return counts->count > 0;
+}
+
 mote_status check_piv_settings(const mote_piv_settings *settings, mote_error *error)
 {
     for (const mote_setting *setting = mote_piv_setting_table(); setting->name; setting++)
@@ -82,6 +90,10 @@ mote_status check_piv_settings(const mote_piv_settings *settings, mote_error *er
         if (per_pass[i].is_whole)
             MOTE_TRY(check_whole(per_pass[i].name, per_pass[i].list, error));
     }
+    if (settings->overlap.count > 0 && counts_every_pass(&settings->columns) &&
+        counts_every_pass(&settings->rows))
+        return MOTE_FAIL(error, MOTE_BAD_SETTING,
+                         "overlap has no effect where columns and rows are given; set those to 0");
     return check_whole("region", &settings->region, error);
 }
 

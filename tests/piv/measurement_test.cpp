@@ -418,6 +418,7 @@ TEST(piv, bad_input_names_its_cause)
         {{{"windows", "32.5"}}, "windows takes whole numbers"},
         {{{"iterations", "1,2,3"}}, "iterations has 3 values for 2 passes"},
         {{{"columns", "40"}}, "use at most 37"},
+        {{{"columns", "2"}, {"rows", "2"}, {"overlap", "0.75"}}, "overlap has no effect"},
         {{{"region", "50,0,64,64"}}, "outside the 100x80 image"},
         {{{"scale", "2"}, {"scale-points", "0,0,9,9,1"}}, "not both"},
         {{{"scale-points", "5,5,5,5,1"}}, "two different points"},

@@ -279,6 +279,9 @@ TEST_F(recording, the_summary_says_what_to_change)
     set("preset", "standard");
     set("windows", "32");
     EXPECT_THAT(advice_on({particles(0, 0), particles(11.5, 0)}), says("a larger window"));
+    set("columns", "50"); /* 96 px of room for 49 gaps, so 1 px each */
+    EXPECT_THAT(advice_on({particles(0, 0), particles(2, 0)}), says("middle 64%"));
+    set("columns", "0");
     set("windows", "128,32");
     set("region", "0,0,100,100");
     EXPECT_THAT(advice_on({particles(0, 0), particles(2, 0)}), says("too small for 1"));

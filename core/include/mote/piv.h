@@ -99,6 +99,7 @@ typedef struct mote_piv_diagnostics {
      * It is 0 where displacements vary too little to tell. */
     double peak_locking;
     int first_window;   /* px: the shorter side of the first window used */
+    double coverage;    /* share of the width or height, whichever is less, that the grid spans */
     int skipped_passes; /* whose windows were larger than the image */
 } mote_piv_diagnostics;
 
