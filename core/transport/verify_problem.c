@@ -1,5 +1,7 @@
 /* Transport for `mote verify`: a small two-group model with every kind of node, boundary, mesh and
- * estimator, run by each way of tracking. */
+ * estimator, run by each way of tracking. Then the same geometry in continuous energy, with every
+ * law. */
+#include "core/transport/continuous/invented.h"
 #include "core/transport/engine.h"
 #include "core/verify/problem.h"
 
@@ -75,10 +77,13 @@ static mote_status run_each_way(verify_job *job)
                              .weight_cutoff = 0.25,
                              .weight_survive = 1.0,
                              .entropy_mesh = NONE,
+                             .uses_probability_tables = true,
+                             .creates_delayed_neutrons = true,
+                             .free_gas_threshold = 400.0,
                              .max_lost_particles = 1};
     int tallies = model->tally_count;
     model->tally_count = tallies - 1;
-    MOTE_TRY(run_and_digest(job, TRACKING_DELTA));
+    MOTE_TRY(run_and_digest(job, model->is_continuous ? TRACKING_SURFACE : TRACKING_DELTA));
 
     model->tally_count = tallies;
     model->run.has_survival_biasing = true;
@@ -132,7 +137,87 @@ static mote_status with_tallies(verify_job *job)
     return run_each_way(job);
 }
 
-static mote_status with_physics(verify_job *job)
+static mote_status with_continuous_tallies(verify_job *job)
+{
+    model_filter filters[] = {
+        {.kind = FILTER_ENERGY, .bin_count = 3, .edges = VALUES(0, 4, 1e5, 2e7)},
+        {.kind = FILTER_ENERGY_OUT, .bin_count = 2, .edges = VALUES(0, 1e6, 2e7)},
+        {.kind = FILTER_ENERGY_FUNCTION,
+         .bin_count = 1,
+         .response = {2, VALUES(1, 1e7), VALUES(1, 30),
+                      (interpolation_law[]){INTERPOLATE_LOG_LOG, INTERPOLATE_LOG_LOG}}}};
+    score_kind rates[] = {SCORE_FISSION, SCORE_REACTION + MT_HEATING, SCORE_REACTION + MT_ELASTIC,
+                          SCORE_REACTION + MT_CAPTURE, SCORE_SCATTER};
+    score_kind events[] = {SCORE_NU_SCATTER, SCORE_NU_FISSION};
+    int indices[] = {0, 1, 2};
+    int nuclides[] = {NONE, INVENTED_FUEL};
+    model_tally tallies[COUNT(filters)];
+    for (int i = 0; i < COUNT(tallies); i++) {
+        bool is_by_event = filters[i].kind == FILTER_ENERGY_OUT;
+        tallies[i] = (model_tally){.filter_count = 1,
+                                   .filters = &indices[i],
+                                   .nuclide_count = COUNT(nuclides),
+                                   .nuclides = nuclides,
+                                   .scores = is_by_event ? events : rates,
+                                   .score_count = is_by_event ? COUNT(events) : COUNT(rates)};
+    }
+    job->model.filters = filters;
+    job->model.tallies = tallies;
+    job->model.filter_count = job->model.tally_count = COUNT(tallies);
+    return run_each_way(job);
+}
+
+static mote_status with_source(verify_job *job)
+{
+    model_distribution cosine = {.kind = DISTRIBUTION_UNIFORM, .parameters = {-1, 1}};
+    model_distribution azimuth = {.kind = DISTRIBUTION_UNIFORM, .parameters = {0, 6.283}};
+    model_source source = {
+        .place = "verify",
+        .strength = 1.0,
+        .space = SPACE_SPHERICAL,
+        .coordinates = {{.kind = DISTRIBUTION_POWER_LAW, .parameters = {0, 6, 2}}, cosine, azimuth},
+        .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+        .mu = cosine,
+        .phi = azimuth,
+        .energy = {.kind = DISTRIBUTION_MAXWELL,
+                   .parameters = {job->model.is_continuous ? 3e6 : 2}},
+        .energy_bounds = {0, INFINITY},
+        .must_be_fissionable = true};
+    job->model.sources = &source;
+    job->model.source_count = 1;
+    return job->model.is_continuous ? with_continuous_tallies(job) : with_tallies(job);
+}
+
+/* The fuel has nuclides enough to be summed. The water has few, between two temperatures. */
+static mote_status with_nuclear_data(transport_model *data, void *context)
+{
+    verify_job *job = context;
+    medium_nuclide fuel[INVENTED_COUNT];
+    for (int i = 0; i < INVENTED_COUNT; i++)
+        fuel[i] = (medium_nuclide){i, 0.004 / (i + 1), {i % 2, 0.0}, .thermal = NONE};
+    medium_nuclide water[] = {{INVENTED_HYDROGEN, 0.03, {0, 0.0}, 0, 0.9, {0, 0.4}},
+                              {INVENTED_DEUTERIUM, 0.01, {0, 0.5}, .thermal = NONE},
+                              {INVENTED_FUEL, 0.0002, {0, 0.3}, .thermal = NONE}};
+    model_medium media[] = {
+        {.is_fissionable = true, .nuclide_count = COUNT(fuel), .nuclides = fuel},
+        {.material = WATER,
+         .is_fissionable = true,
+         .nuclide_count = COUNT(water),
+         .nuclides = water}};
+    transport_model *model = &job->model;
+    model->nuclide_count = data->nuclide_count;
+    model->nuclides = data->nuclides;
+    model->nuclide_names = data->nuclide_names;
+    model->thermal_count = data->thermal_count;
+    model->thermals = data->thermals;
+    model->energy_range[0] = data->energy_range[0];
+    model->energy_range[1] = data->energy_range[1];
+    model->media = media;
+    model->material_count = model->medium_count = COUNT(media);
+    return with_source(job);
+}
+
+static mote_status with_groups(verify_job *job)
 {
     double *none = VALUES(0, 0, 0, 0);
     model_medium media[] = {{.is_fissionable = true,
@@ -155,30 +240,16 @@ static mote_status with_physics(verify_job *job)
                                     none},
                              .angle_count = 3,
                              .angles = VALUES(1, 2, 6, 3, 2, 1, 1, 1, 1, 1, 1, 2)}};
-    model_distribution cosine = {.kind = DISTRIBUTION_UNIFORM, .parameters = {-1, 1}};
-    model_distribution azimuth = {.kind = DISTRIBUTION_UNIFORM, .parameters = {0, 6.283}};
-    model_source source = {
-        .place = "verify",
-        .strength = 1.0,
-        .space = SPACE_SPHERICAL,
-        .coordinates = {{.kind = DISTRIBUTION_POWER_LAW, .parameters = {0, 6, 2}}, cosine, azimuth},
-        .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-        .mu = cosine,
-        .phi = azimuth,
-        .energy = {.kind = DISTRIBUTION_MAXWELL, .parameters = {2}},
-        .energy_bounds = {0, INFINITY},
-        .must_be_fissionable = true};
     transport_model *model = &job->model;
     model->group_count = 2;
     model->group_edges = VALUES(2e7, 1, 0);
     model->media = media;
     model->material_count = model->medium_count = COUNT(media);
-    model->sources = &source;
-    model->source_count = 1;
-    return with_tallies(job);
+    return with_source(job);
 }
 
-static mote_status solve(const mote_device_settings *settings, uint64_t *digest, mote_error *error)
+static mote_status solve(bool is_continuous, const mote_device_settings *settings, uint64_t *digest,
+                         mote_error *error)
 {
     model_surface surfaces[] = {
         [WEST] = {.coefficients = {1, 0, 0, -6},
@@ -245,11 +316,25 @@ static mote_status solve(const mote_device_settings *settings, uint64_t *digest,
                        .universes = universes,
                        .lattice_count = COUNT(lattices),
                        .lattices = lattices,
-                       .root = ROOT},
+                       .root = ROOT,
+                       .is_continuous = is_continuous},
                       settings,
                       digest,
                       error};
-    return with_physics(&job);
+    return is_continuous ? with_invented_data(with_nuclear_data, &job) : with_groups(&job);
 }
 
-const verify_problem transport_problem = {"transport", solve};
+static mote_status solve_multigroup(const mote_device_settings *settings, uint64_t *digest,
+                                    mote_error *error)
+{
+    return solve(false, settings, digest, error);
+}
+
+static mote_status solve_continuous(const mote_device_settings *settings, uint64_t *digest,
+                                    mote_error *error)
+{
+    return solve(true, settings, digest, error);
+}
+
+const verify_problem transport_problem = {"transport", solve_multigroup};
+const verify_problem continuous_problem = {"continuous", solve_continuous};

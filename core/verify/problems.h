@@ -4,6 +4,7 @@ PROBLEM(arithmetic)
 
 /* transport */
 PROBLEM(transport)
+PROBLEM(continuous)
 
 /* PIV */
 PROBLEM(piv)

@@ -1,0 +1,143 @@
+#include "tests/nuclear/shim.h"
+
+#include "kernels/continuous/scattering.h"
+
+/* Last, because its types have the names of variables in the kernels. */
+#include "core/transport/continuous/continuous.h"
+
+#include <stdlib.h>
+
+struct shim_tables {
+    arena memory;
+    word_table table;
+    continuous_tables continuous;
+    zone_map zones;
+    compilation job;
+    transport_params params;
+};
+
+shim_tables *shim_compile(const transport_model *model, mote_error *error)
+{
+    static const word zeros[64];
+    shim_tables *own = calloc(1, sizeof *own);
+    own->zones.count = model->medium_count;
+    own->zones.media = arena_allocate(&own->memory, model->medium_count, sizeof(int));
+    for (int i = 0; i < model->medium_count; i++)
+        own->zones.media[i] = i;
+    own->job =
+        (compilation){model, &own->zones, &own->table, &own->memory, error, &own->continuous};
+    words_append(&own->table, zeros, sizeof zeros);
+    if (compile_continuous_physics(&own->job, &own->params) == MOTE_OK)
+        return own;
+    shim_free(own);
+    return NULL;
+}
+
+void shim_free(shim_tables *tables)
+{
+    words_free(&tables->table);
+    arena_free(&tables->memory);
+    free(tables);
+}
+
+static const float *words_of(const shim_tables *tables)
+{
+    return &tables->table.words->real;
+}
+
+static random_words next_words(shim_tables *tables)
+{
+    tables->params.stream.generation++;
+    return draw(&tables->params.stream, DRAW_DETAIL, lane_numbers(), splat_int(0));
+}
+
+static void store_neutrons(shim_neutron *out, emission emitted, vfloat yield)
+{
+    for (int lane = 0; lane < LANES; lane++)
+        out[lane] = (shim_neutron){emitted.energy[lane], emitted.mu[lane], yield[lane]};
+}
+
+static void sample_offset(shim_tables *tables, int32_t law, float incident, int count,
+                          shim_neutron *out)
+{
+    for (int i = 0; i < count; i += LANES) {
+        random_words words = next_words(tables);
+        store_neutrons(out + i,
+                       sample_law(words_of(tables), &tables->params.stream, splat_int(law),
+                                  splat(incident), &words),
+                       splat(1.0f));
+    }
+}
+
+void shim_sample_product(shim_tables *tables, const neutron_product *product, float incident,
+                         int count, shim_neutron *out)
+{
+    int32_t law = 0;
+    if (append_product(&tables->job, product, &law) == MOTE_OK)
+        sample_offset(tables, law, incident, count, out);
+}
+
+void shim_sample_thermal(shim_tables *tables, const thermal_temperature *thermal, float incident,
+                         int count, shim_neutron *out)
+{
+    int32_t law = 0;
+    if (append_thermal_law(&tables->job, thermal, 10.0, &law) == MOTE_OK)
+        sample_offset(tables, law, incident, count, out);
+}
+
+void shim_sample_fission(shim_tables *tables, int nuclide, float incident, int count,
+                         shim_neutron *out)
+{
+    vint state = fission_state(splat_int(tables->continuous.nuclides[nuclide].fission_code),
+                               splat(incident));
+    for (int i = 0; i < count; i += LANES) {
+        random_words words = next_words(tables);
+        vfloat energy =
+            fission_energy(words_of(tables), &tables->params, state, &words, all_lanes());
+        store_neutrons(out + i, (emission){energy, splat(0.0f)}, splat(1.0f));
+    }
+}
+
+static reaction_rates rates_at(shim_tables *tables, int medium, vfloat energy,
+                               nuclide_rates *struck)
+{
+    random_words words = next_words(tables);
+    vint record = splat_int(tables->params.continuous.media + 4 * medium);
+    neutron_energy neutron = {energy, words.a, words.b};
+    reaction_rates rates =
+        medium_rates(words_of(tables), record, &neutron,
+                     tables->params.continuous.has_responses ? 0 : NO_RESPONSES, words.c, struck);
+    find_struck_nuclide(words_of(tables), record, &neutron, uniform(words.c) * rates.total,
+                        struck->target == 0, struck);
+    return rates;
+}
+
+void shim_scatter(shim_tables *tables, int medium, float incident, int count, shim_neutron *out)
+{
+    for (int i = 0; i < count; i += LANES) {
+        nuclide_rates struck;
+        rates_at(tables, medium, splat(incident), &struck);
+        vfloat threshold =
+            uniform(next_words(tables).a) * (struck.barns.total - struck.barns.absorption);
+        random_words words = next_words(tables);
+        scattering result = scatter_off(words_of(tables), &tables->params.stream, &struck,
+                                        splat(incident), threshold, &words, all_lanes());
+        store_neutrons(out + i, result.out, result.yield);
+    }
+}
+
+void shim_look_up(shim_tables *tables, int medium, const float *energies, int count,
+                  shim_rates *out)
+{
+    for (int i = 0; i < count; i += LANES) {
+        nuclide_rates struck;
+        reaction_rates rates = rates_at(tables, medium, load_float(energies + i), &struck);
+        const vrow *row = &rates.responses;
+        for (int lane = 0; lane < LANES; lane++)
+            out[i + lane] = (shim_rates){rates.total[lane],
+                                         rates.absorption[lane],
+                                         rates.nu_fission[lane],
+                                         {row->x[lane], row->y[lane], row->z[lane], row->w[lane]},
+                                         struck.nuclide[lane]};
+    }
+}
