@@ -1,13 +1,15 @@
-/* A medium's cross sections at a neutron's energy, and the nuclide that a collision would hit. */
+/* A nuclide's cross sections at a neutron's energy. */
 #ifndef MOTE_KERNELS_CONTINUOUS_CROSS_SECTIONS_H
 #define MOTE_KERNELS_CONTINUOUS_CROSS_SECTIONS_H
 
 #include "kernels/continuous/curves.h"
+#include "kernels/continuous/queue.h"
 
 /* The words of a target_record. */
 enum {
     TARGET_WEIGHT_RATIO,
     TARGET_DETAILS = 4,
+    TARGET_REACTIONS = 6,
     TARGET_RESPONSES = 8,
     TARGET_RESPONSE_STRIDE,
     TARGET_SENSITIVITIES,
@@ -64,8 +66,8 @@ KERNEL_FN vrow sample_band(GLOBAL const float *tables, vint record, vfloat energ
 }
 
 /* Replaces the smooth values by those of a probability table. */
-RARE_FN void resolve_band(GLOBAL const float *tables, const neutron_energy *neutron,
-                          int response_row, nuclide_rates *own, vmask mask)
+KERNEL_FN void resolve_band(GLOBAL const float *tables, const neutron_energy *neutron,
+                            int response_row, nuclide_rates *own, vmask mask)
 {
     reaction_rates *barns = &own->barns;
     vint target = int_if(mask, own->target);
@@ -101,53 +103,6 @@ KERNEL_FN vrow responses_at(GLOBAL const float *tables, vint target, const curve
     return between_rows(below, above, point->fraction);
 }
 
-/* The smooth values. Sets `is_unresolved` where they do not hold. */
-KERNEL_FN nuclide_rates target_rates(GLOBAL const float *tables, vint target, vfloat energy,
-                                     int response_row, vmask *is_unresolved)
-{
-    curve_point point = find_point(tables, int_if(target != 0, target + TARGET_WORDS), energy);
-    vfloat zero = splat(0.0f);
-    reaction_rates barns = {
-        between(abs_float(point.below.y), abs_float(point.above.y), point.fraction),
-        between(point.below.z, point.above.z, point.fraction),
-        between(point.below.w, point.above.w, point.fraction),
-        {zero, zero, zero, zero}};
-    if (response_row != NO_RESPONSES)
-        barns.responses = responses_at(tables, target, &point, response_row);
-    *is_unresolved = bits_of(point.below.y) < 0;
-    return (nuclide_rates){target, splat_int(0), point.row, point.fraction, barns};
-}
-
-/* Returns the density, which is zero in lanes without a component. */
-KERNEL_FN vfloat component_rates(GLOBAL const float *tables, vint component,
-                                 const neutron_energy *neutron, int response_row,
-                                 nuclide_rates *own)
-{
-    vrow row = gather_row(tables, component);
-    vint target = bits_of(row.y);
-    if (any_lane(row.w > 0.0f)) {
-        vmask is_hotter = uniform(word_for(neutron->temperature_word, bits_of(row.z))) < row.w;
-        target = select_int(is_hotter, gather_word(tables + 4, component), target);
-    }
-    vmask is_unresolved;
-    *own = target_rates(tables, target, neutron->energy, response_row, &is_unresolved);
-    own->nuclide = bits_of(row.z);
-    if (any_lane(is_unresolved))
-        resolve_band(tables, neutron, response_row, own, is_unresolved);
-    return row.x;
-}
-
-KERNEL_FN void keep_nuclide(nuclide_rates *kept, const nuclide_rates *own, vmask mask)
-{
-    kept->target = select_int(mask, own->target, kept->target);
-    kept->nuclide = select_int(mask, own->nuclide, kept->nuclide);
-    kept->row = select_int(mask, own->row, kept->row);
-    kept->fraction = select_float(mask, own->fraction, kept->fraction);
-    kept->barns.total = select_float(mask, own->barns.total, kept->barns.total);
-    kept->barns.absorption = select_float(mask, own->barns.absorption, kept->barns.absorption);
-    kept->barns.nu_fission = select_float(mask, own->barns.nu_fission, kept->barns.nu_fission);
-}
-
 KERNEL_FN reaction_rates no_rates(void)
 {
     vfloat zero = splat(0.0f);
@@ -162,99 +117,95 @@ KERNEL_FN void add_rates(reaction_rates *sum, const reaction_rates *barns, vfloa
     sum->responses = add_scaled_row(sum->responses, barns->responses, density);
 }
 
-/* Puts the sum of MAX_LANES values in one lane. */
-KERNEL_FN void sum_into_lane(const float *values, int lane, vfloat *sums)
+KERNEL_FN void keep_nuclide(nuclide_rates *kept, const nuclide_rates *own, vmask mask)
 {
-    float sum = 0.0f;
-    for (int i = 0; i < MAX_LANES; i++)
-        sum += values[i];
-    *sums = select_float(lane_numbers() == lane, splat(sum), *sums);
+    kept->target = select_int(mask, own->target, kept->target);
+    kept->nuclide = select_int(mask, own->nuclide, kept->nuclide);
+    kept->row = select_int(mask, own->row, kept->row);
+    kept->fraction = select_float(mask, own->fraction, kept->fraction);
+    kept->barns.total = select_float(mask, own->barns.total, kept->barns.total);
+    kept->barns.absorption = select_float(mask, own->barns.absorption, kept->barns.absorption);
+    kept->barns.nu_fission = select_float(mask, own->barns.nu_fission, kept->barns.nu_fission);
 }
 
-/* One neutron's many nuclides, side by side in the lanes. They are added in MAX_LANES strands,
- * however many lanes there are, so that the order of the sum is fixed. */
-RARE_FN void add_many_nuclides(GLOBAL const float *tables, int components, int count,
-                               const neutron_energy *neutrons, int lane, int response_row,
-                               reaction_rates *sums)
-{
-    neutron_energy neutron = {splat(LANE(neutrons->energy, lane)),
-                              splat_uint(LANE(neutrons->band_word, lane)),
-                              splat_uint(LANE(neutrons->temperature_word, lane))};
-    vfloat *results[] = {&sums->total,       &sums->absorption,  &sums->nu_fission,
-                         &sums->responses.x, &sums->responses.y, &sums->responses.z,
-                         &sums->responses.w};
-    float strands[7][MAX_LANES];
-    for (int strand = 0; strand < MAX_LANES; strand += LANES) {
-        reaction_rates sum = no_rates();
-        for (int first = strand; first < count; first += MAX_LANES) {
-            nuclide_rates own;
-            vint index = lane_items(first);
-            vint component = int_if(index < count, components + index * COMPONENT_WORDS);
-            vfloat density = component_rates(tables, component, &neutron, response_row, &own);
-            add_rates(&sum, &own.barns, density);
-        }
-        const vfloat parts[] = {sum.total,       sum.absorption,  sum.nu_fission, sum.responses.x,
-                                sum.responses.y, sum.responses.z, sum.responses.w};
-        for (int i = 0; i < 7; i++)
-            store_float(&strands[i][strand], parts[i]);
-    }
-    for (int i = 0; i < 7; i++)
-        sum_into_lane(strands[i], lane, results[i]);
-}
-
-/* Zero in the lanes whose medium has few nuclides. */
-RARE_FN reaction_rates rates_of_many(GLOBAL const float *tables, const vrow *medium,
-                                     const neutron_energy *neutron, int response_row)
-{
-    vint summed = response_row > 0 ? splat_int(0) : bits_of(medium->z);
+/* One nuclide for each lane. Lanes without one have no target and no density. */
+typedef struct {
+    neutron_energy neutron;
+    nuclide_rates own;
+    vfloat density;
+    row_search search;
     vmask is_unresolved;
-    reaction_rates sums =
-        target_rates(tables, summed, neutron->energy, response_row, &is_unresolved).barns;
-    vint components = bits_of(medium->x);
-    vint count = bits_of(medium->y);
-    FOR_SET_LANES (lane, (count > FEW_NUCLIDES) & (is_unresolved | (summed == 0)))
-        add_many_nuclides(tables, LANE(components, lane), LANE(count, lane), neutron, lane,
-                          response_row, &sums);
-    return sums;
+} nuclide_lookup;
+
+KERNEL_FN void start_target(GLOBAL const float *tables, vint target, const neutron_energy *neutron,
+                            nuclide_lookup *lookup)
+{
+    lookup->neutron = *neutron;
+    lookup->own.target = target;
+    lookup->search =
+        start_search(tables, int_if(target != 0, target + TARGET_WORDS), neutron->energy);
 }
 
-/* Adds up a medium's nuclides. If they are few, leaves one of them in `struck`, drawn by its share
- * of the total. Otherwise `struck` has no target. */
-RARE_FN reaction_rates medium_rates(GLOBAL const float *tables, vint medium,
-                                    const neutron_energy *neutron, int response_row, vuint word,
-                                    nuclide_rates *struck)
+KERNEL_FN void start_component(GLOBAL const float *tables, vint component,
+                               const neutron_energy *neutron, nuclide_lookup *lookup)
 {
-    vrow record = gather_row(tables, medium);
-    vmask has_many = bits_of(record.y) > FEW_NUCLIDES;
-    reaction_rates sum =
-        any_lane(has_many) ? rates_of_many(tables, &record, neutron, response_row) : no_rates();
-    vint count = int_if(mask_not(has_many), bits_of(record.y));
-    *struck = (nuclide_rates){splat_int(0), splat_int(0), splat_int(0), splat(0.0f), no_rates()};
-    for (int i = 0; any_lane(count > i); i++) {
-        nuclide_rates own;
-        vint component = int_if(count > i, bits_of(record.x) + i * COMPONENT_WORDS);
-        vfloat density = component_rates(tables, component, neutron, response_row, &own);
-        add_rates(&sum, &own.barns, density);
-        vfloat threshold = uniform(word_for(word, splat_int(i))) * sum.total;
-        keep_nuclide(struck, &own, threshold < density * own.barns.total);
+    vrow row = gather_row(tables, component);
+    vint target = bits_of(row.y);
+    if (any_lane(row.w > 0.0f)) {
+        vmask is_hotter = uniform(word_for(neutron->temperature_word, bits_of(row.z))) < row.w;
+        target = select_int(is_hotter, gather_word(tables + 4, component), target);
     }
-    return sum;
+    lookup->density = row.x;
+    lookup->own.nuclide = bits_of(row.z);
+    start_target(tables, target, neutron, lookup);
 }
 
-/* Goes through a medium of many nuclides until `threshold` is passed. */
-RARE_FN void find_struck_nuclide(GLOBAL const float *tables, vint medium,
-                                 const neutron_energy *neutron, vfloat threshold, vmask mask,
-                                 nuclide_rates *struck)
+/* The searches take turns, so that their waits for memory overlap. */
+RARE_FN void find_smooth_values(GLOBAL const float *tables, nuclide_lookup *lookups, int count,
+                                int response_row)
 {
-    vrow record = gather_row(tables, medium);
-    for (int i = 0; any_lane(mask); i++) {
-        nuclide_rates own;
-        vint component = int_if(mask, bits_of(record.x) + i * COMPONENT_WORDS);
-        vfloat density = component_rates(tables, component, neutron, NO_RESPONSES, &own);
-        threshold -= density * own.barns.total;
-        /* What rounding leaves over goes to the first, which is the likeliest. */
-        keep_nuclide(struck, &own, i == 0 ? mask : mask & (threshold < 0.0f));
-        mask &= (threshold >= 0.0f) & (bits_of(record.y) > i + 1);
+    for (bool is_searching = true; is_searching;) {
+        is_searching = false;
+        for (int i = 0; i < count; i++)
+            is_searching |= narrow_search(tables, &lookups[i].search);
+    }
+    for (int i = 0; i < count; i++) {
+        curve_point point = point_found(tables, &lookups[i].search);
+        nuclide_rates *own = &lookups[i].own;
+        own->row = point.row;
+        own->fraction = point.fraction;
+        own->barns.total =
+            between(abs_float(point.below.y), abs_float(point.above.y), point.fraction);
+        own->barns.absorption = between(point.below.z, point.above.z, point.fraction);
+        own->barns.nu_fission = between(point.below.w, point.above.w, point.fraction);
+        own->barns.responses = response_row == NO_RESPONSES
+                                   ? no_rates().responses
+                                   : responses_at(tables, own->target, &point, response_row);
+        lookups[i].is_unresolved = bits_of(point.below.y) < 0;
+    }
+}
+
+/* At most PACKS * FEW_NUCLIDES of them. */
+RARE_FN void finish_lookups(GLOBAL const float *tables, nuclide_lookup *lookups, int count,
+                            int response_row)
+{
+    find_smooth_values(tables, lookups, count, response_row);
+    lane_queue queue;
+    queue.count = 0;
+    for (int i = 0; i < count; i++)
+        enqueue(&queue, i, lookups[i].is_unresolved);
+    for (int first = 0; first < queue.count; first += LANES) {
+        const lane_address *from = &queue.entries[first];
+        int filled = lanes_filled(&queue, first);
+        neutron_energy neutron = lookups->neutron;
+        nuclide_rates own = lookups->own;
+        for (int i = 0; i < filled; i++) {
+            copy_lane(&neutron, i, &lookups[from[i].vector].neutron, from[i].lane);
+            copy_lane(&own, i, &lookups[from[i].vector].own, from[i].lane);
+        }
+        resolve_band(tables, &neutron, response_row, &own, lane_numbers() < filled);
+        for (int i = 0; i < filled; i++)
+            copy_lane(&lookups[from[i].vector].own.barns, from[i].lane, &own.barns, i);
     }
 }
 

@@ -16,38 +16,60 @@ KERNEL_FN vfloat within_curves(vfloat energy)
     return clamp_float(energy, splat(LOWEST_ENERGY), splat(HIGHEST_ENERGY));
 }
 
-/* Lanes without a curve get row 0. */
-KERNEL_FN vint find_row(GLOBAL const float *tables, vint curve, vfloat energy)
+/* The rows that may yet be the last at or below an energy. Lanes without a curve end at row 0. */
+typedef struct {
+    vfloat energy;
+    vint first, last;
+} row_search;
+
+KERNEL_FN row_search start_search(GLOBAL const float *tables, vint curve, vfloat energy)
 {
     energy = within_curves(float_if(curve != 0, energy));
     vint key = bits_of(energy) - LOWEST_ENERGY_BITS;
     vint octave = gather_word(tables, curve + (key >> 23));
     vint bucket = curve + (octave >> BUCKET_SHIFT_BITS) +
                   ((key & 0x7fffff) >> (octave & ((1 << BUCKET_SHIFT_BITS) - 1)));
-    vint first = gather_word(tables, bucket);
-    vint last = gather_word(tables + 1, bucket);
-    while (any_lane(first < last)) {
-        vint middle = ((first + last + 4) >> 1) & ~3;
-        vmask is_below = gather_float(tables, middle) <= energy;
-        first = select_int(is_below, middle, first);
-        last = select_int(is_below, last, middle - 4);
-    }
-    return first;
+    return (row_search){energy, gather_word(tables, bucket), gather_word(tables + 1, bucket)};
 }
 
-KERNEL_FN curve_point find_point(GLOBAL const float *tables, vint curve, vfloat energy)
+/* Returns false if the search was over. */
+KERNEL_FN bool narrow_search(GLOBAL const float *tables, row_search *search)
 {
-    vint row = find_row(tables, curve, energy);
+    if (!any_lane(search->first < search->last))
+        return false;
+    vint middle = ((search->first + search->last + 4) >> 1) & ~3;
+    vmask is_below = gather_float(tables, middle) <= search->energy;
+    search->first = select_int(is_below, middle, search->first);
+    search->last = select_int(is_below, search->last, middle - 4);
+    return true;
+}
+
+KERNEL_FN row_search whole_search(GLOBAL const float *tables, vint curve, vfloat energy)
+{
+    row_search search = start_search(tables, curve, energy);
+    while (narrow_search(tables, &search))
+        continue;
+    return search;
+}
+
+KERNEL_FN vint find_row(GLOBAL const float *tables, vint curve, vfloat energy)
+{
+    return whole_search(tables, curve, energy).first;
+}
+
+KERNEL_FN curve_point point_found(GLOBAL const float *tables, const row_search *search)
+{
     vrow above;
-    vrow below = gather_two_rows(tables, row, &above);
-    vfloat rise = float_if(curve != 0, within_curves(energy) - below.x);
-    return (curve_point){row, below, above, rise / nonzero(above.x - below.x)};
+    vrow below = gather_two_rows(tables, search->first, &above);
+    vfloat rise = float_if(search->first != 0, search->energy - below.x);
+    return (curve_point){search->first, below, above, rise / nonzero(above.x - below.x)};
 }
 
 /* One copy of the search, for all that is not in the innermost loop. */
 RARE_FN curve_point look_up(GLOBAL const float *tables, vint curve, vfloat energy)
 {
-    return find_point(tables, curve, energy);
+    row_search search = whole_search(tables, curve, energy);
+    return point_found(tables, &search);
 }
 
 KERNEL_FN vfloat between(vfloat below, vfloat above, vfloat fraction)

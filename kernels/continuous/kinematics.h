@@ -45,8 +45,8 @@ KERNEL_FN vec3 sample_target_velocity(const random_stream *stream, const random_
 }
 
 /* Turns the neutron's velocity in the centre of mass. Lanes without a target get nothing useful. */
-RARE_FN emission scatter_elastically(GLOBAL const float *tables, const random_stream *stream,
-                                     vint target, vfloat incident, const random_words *words)
+KERNEL_FN emission scatter_elastically(GLOBAL const float *tables, const random_stream *stream,
+                                       vint target, vfloat incident, const random_words *words)
 {
     vrow head = gather_row(tables, target);
     vfloat weight_ratio = head.x;

@@ -10,16 +10,41 @@ typedef struct {
     vfloat yield;
 } scattering;
 
-/* A sum of straight lines is a mixture of its two ends, and each end has an alias table. */
-KERNEL_FN vrow sample_reaction(GLOBAL const float *tables, const nuclide_rates *struck, vrow links,
-                               vmask is_upper, vuint word, vmask mask)
+/* Lanes that do not scatter have no target, and those that scatter elastically no law or choice. */
+typedef struct {
+    vint target;
+    vint thermal_law;
+    vint choice; /* where the alias table of the inelastic reactions is named */
+    vint history, step;
+    vfloat incident;
+} scatter_request;
+
+/* `threshold` is uniform over the nuclide's scattering cross section. A sum of straight lines is a
+ * mixture of its two ends, so the inelastic reactions need an alias table only at each end. */
+KERNEL_FN void choose_scattering(GLOBAL const float *tables, const nuclide_rates *struck,
+                                 vfloat threshold, vmask mask, scatter_request *request)
 {
-    vint entry = bits_of(links.w) + (struck->row >> 2) + int_if(is_upper, splat_int(1));
-    vint choice = gather_word(tables, int_if(mask, entry));
-    vint alias_mask = (splat_int(1) << (choice & ((1 << CHOICE_MASK_BITS) - 1))) - 1;
-    vint reaction = sample_alias(
-        tables, int_if(mask, struck->target + (choice >> CHOICE_MASK_BITS)), alias_mask, word);
-    return gather_row(tables, int_if(mask, bits_of(links.z) + 4 * reaction));
+    request->target = int_if(mask, struck->target);
+    vrow links = gather_row(tables + TARGET_DETAILS, request->target);
+    vrow above;
+    vrow below = gather_two_rows(tables, int_if(mask, struck->row) + bits_of(links.x), &above);
+    vfloat upper_part = struck->fraction * above.x;
+    vfloat inelastic = upper_part + (1.0f - struck->fraction) * below.x;
+    vfloat thermal = between(below.y, above.y, struck->fraction);
+    vint end = (struck->row >> 2) + int_if(threshold < upper_part, splat_int(1));
+    request->choice = int_if(mask & (threshold < inelastic), bits_of(links.w) + end);
+    request->thermal_law =
+        int_if((threshold >= inelastic) & (threshold < inelastic + thermal), bits_of(links.y));
+}
+
+KERNEL_FN vrow sample_reaction(GLOBAL const float *tables, const scatter_request *request,
+                               vuint word)
+{
+    vint target = int_if(request->choice != 0, request->target);
+    vint choice = gather_word(tables, request->choice);
+    vint mask = (splat_int(1) << (choice & ((1 << CHOICE_MASK_BITS) - 1))) - 1;
+    vint reaction = sample_alias(tables, target + (choice >> CHOICE_MASK_BITS), mask, word);
+    return gather_row(tables, gather_word(tables + TARGET_REACTIONS, target) + 4 * reaction);
 }
 
 KERNEL_FN vfloat yield_of(GLOBAL const float *tables, vrow reaction, vfloat incident)
@@ -31,46 +56,69 @@ KERNEL_FN vfloat yield_of(GLOBAL const float *tables, vrow reaction, vfloat inci
     return select_float(curve != 0, first_value(&point), reaction.z);
 }
 
-/* `threshold` is uniform over the nuclide's scattering cross section. */
-RARE_FN scattering scatter_off(GLOBAL const float *tables, const random_stream *stream,
-                               const nuclide_rates *struck, vfloat incident, vfloat threshold,
-                               const random_words *words, vmask mask)
+KERNEL_FN scattering scatter_by_law(GLOBAL const float *tables, const random_stream *stream,
+                                    const scatter_request *request, const random_words *words)
 {
-    vint target = int_if(mask, struck->target);
-    vrow links = gather_row(tables + TARGET_DETAILS, target);
-    vint details = int_if(mask, struck->row) + bits_of(links.x);
-    vrow above;
-    vrow below = gather_two_rows(tables, details, &above);
-    vfloat upper_part = struck->fraction * above.x;
-    vfloat inelastic = upper_part + (1.0f - struck->fraction) * below.x;
-    vmask is_inelastic = mask & (threshold < inelastic);
-    vmask has_law = mask & (threshold < inelastic + between(below.y, above.y, struck->fraction));
-
-    scattering result = {{incident, splat(1.0f)}, splat(1.0f)};
-    vmask is_elastic = mask & mask_not(has_law);
-    if (any_lane(is_elastic))
-        result.out =
-            scatter_elastically(tables, stream, int_if(is_elastic, target), incident, words);
-    if (!any_lane(has_law))
-        return result;
-    vint law = int_if(has_law, bits_of(links.y));
+    vmask is_inelastic = request->choice != 0;
+    vfloat yield = splat(1.0f);
+    vint law = request->thermal_law;
     vmask changes_frame = no_lanes();
     if (any_lane(is_inelastic)) {
         vrow reaction =
-            sample_reaction(tables, struck, links, threshold < upper_part,
-                            further_words(stream, words, FOR_REACTION, 0).a, is_inelastic);
+            sample_reaction(tables, request, further_words(stream, words, FOR_REACTION, 0).a);
         law = select_int(is_inelastic, bits_of(reaction.x), law);
-        result.yield =
-            select_float(is_inelastic, yield_of(tables, reaction, incident), result.yield);
+        yield = select_float(is_inelastic, yield_of(tables, reaction, request->incident), yield);
         changes_frame = bits_of(reaction.w) != 0;
     }
-    emission out = sample_law(tables, stream, law, incident, words);
+    emission out = sample_law(tables, stream, law, request->incident, words);
     if (any_lane(changes_frame)) {
-        vfloat weight_ratio = gather_float(tables + TARGET_WEIGHT_RATIO, target);
-        out = select_emission(changes_frame, in_laboratory(out, incident, weight_ratio), out);
+        vfloat weight_ratio = gather_float(tables + TARGET_WEIGHT_RATIO, request->target);
+        out = select_emission(changes_frame, in_laboratory(out, request->incident, weight_ratio),
+                              out);
     }
-    result.out = select_emission(has_law, out, result.out);
-    return result;
+    return (scattering){out, yield};
+}
+
+RARE_FN void scatter_queued(GLOBAL const float *tables, const random_stream *stream,
+                            const lane_queue *queue, bool is_elastic,
+                            const scatter_request *requests, scattering *results)
+{
+    for (int first = 0; first < queue->count; first += LANES) {
+        const lane_address *from = &queue->entries[first];
+        int filled = lanes_filled(queue, first);
+        scatter_request request = {.incident = splat(1.0f)};
+        for (int i = 0; i < filled; i++)
+            copy_lane(&request, i, &requests[from[i].vector], from[i].lane);
+        random_words words = draw(stream, DRAW_DETAIL, request.history, request.step);
+        scattering result = {.yield = splat(1.0f)};
+        if (is_elastic)
+            result.out =
+                scatter_elastically(tables, stream, request.target, request.incident, &words);
+        else
+            result = scatter_by_law(tables, stream, &request, &words);
+        for (int i = 0; i < filled; i++)
+            copy_lane(&results[from[i].vector], from[i].lane, &result, i);
+    }
+}
+
+/* Sorts the lanes by what they need, so that a vector seldom has to go through every law. */
+KERNEL_FN void scatter_all(GLOBAL const float *tables, const random_stream *stream,
+                           const scatter_request *requests, int count, scattering *results)
+{
+    lane_queue queue;
+    queue.count = 0;
+    for (int i = 0; i < count; i++) {
+        results[i] = (scattering){{requests[i].incident, splat(1.0f)}, splat(1.0f)};
+        enqueue(&queue, i,
+                (requests[i].target != 0) & ((requests[i].thermal_law | requests[i].choice) == 0));
+    }
+    scatter_queued(tables, stream, &queue, true, requests, results);
+    queue.count = 0;
+    for (int i = 0; i < count; i++)
+        enqueue(&queue, i, requests[i].thermal_law != 0);
+    for (int i = 0; i < count; i++)
+        enqueue(&queue, i, requests[i].choice != 0);
+    scatter_queued(tables, stream, &queue, false, requests, results);
 }
 
 #endif

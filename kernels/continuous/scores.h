@@ -2,21 +2,18 @@
 #ifndef MOTE_KERNELS_CONTINUOUS_SCORES_H
 #define MOTE_KERNELS_CONTINUOUS_SCORES_H
 
-#include "kernels/continuous/cross_sections.h"
+#include "kernels/continuous/media.h"
 #include "kernels/transport/history.h"
 
 struct zone_contents {
     vint zone;
-    vint medium; /* its record's offset from the first */
-    vint group;  /* among the edges of all energy filters and weight windows */
-    neutron_energy neutron;
+    vint group; /* among the edges of all energy filters and weight windows */
     vfloat mean_free_path, nu_fission;
-    reaction_rates rates;
-    nuclide_rates struck;
+    medium_lookup whole;
     vfloat yield; /* of the scattering being scored */
 
     /* The last that a column asked for, since the next one is likely to ask for the same. */
-    reaction_rates other_rates;
+    medium_lookup other;
     vfloat function_value;
     int other_media, other_row, function;
 };
@@ -41,39 +38,44 @@ KERNEL_FN vint filter_group(const wave *run, const particles *pack)
 /* Stands for the mean free path of void: FAR for the shortest optical path that can be drawn. */
 #define VOID_TOTAL 1e-25f
 
-RARE_FN void look_into_zone(const wave *run, const particles *pack, vuint word,
-                            zone_contents *found)
+KERNEL_FN neutron_energy neutron_of(const transport_params *params, const particles *pack)
 {
-    const continuous_params *params = &run->params->continuous;
-    found->medium = gather_word(run->tables + run->params->geometry.zone_media, found->zone);
-    found->neutron = (neutron_energy){energy_of(pack), splat_uint(0), splat_uint(0)};
-    found->group = group_of(run, found->neutron.energy);
-    if (params->has_random_data) {
-        random_words words = draw(&run->params->stream, DRAW_DATA, pack->history, pack->group);
-        found->neutron.band_word = words.a;
-        found->neutron.temperature_word = words.b;
+    if (!params->continuous.has_random_data)
+        return (neutron_energy){energy_of(pack), splat_uint(0), splat_uint(0)};
+    random_words words = draw(&params->stream, DRAW_DATA, pack->history, pack->group);
+    return (neutron_energy){energy_of(pack), words.a, words.b};
+}
+
+RARE_FN void enter_zones(const wave *run, const particles *packs, const flight_plan *flights,
+                         zone_contents *found)
+{
+    const transport_params *params = run->params;
+    medium_lookup *lookups[PACKS];
+    FOR_PACKS (i) {
+        medium_lookup *whole = &found[i].whole;
+        whole->medium = params->continuous.media +
+                        gather_word(run->tables + params->geometry.zone_media, found[i].zone);
+        whole->neutron = neutron_of(params, &packs[i]);
+        whole->word = flights[i].words.b;
+        lookups[i] = whole;
     }
     bool is_scoring =
         is_scored(&run->board, EVENT_FLIGHT) || is_scored(&run->board, EVENT_COLLISION);
-    found->rates =
-        medium_rates(run->tables, params->media + found->medium, &found->neutron,
-                     is_scoring && params->has_responses ? 0 : NO_RESPONSES, word, &found->struck);
-    found->mean_free_path = 1.0f / max_float(found->rates.total, splat(VOID_TOTAL));
-    found->nu_fission = found->rates.nu_fission;
-    found->other_media = 0;
-    found->function = 0;
+    look_up_media(run->tables, lookups, PACKS,
+                  is_scoring && params->continuous.has_responses ? 0 : NO_RESPONSES);
+    FOR_PACKS (i) {
+        found[i].group = group_of(run, found[i].whole.neutron.energy);
+        found[i].mean_free_path = 1.0f / max_float(found[i].whole.rates.total, splat(VOID_TOTAL));
+        found[i].nu_fission = found[i].whole.rates.nu_fission;
+        found[i].other_media = -1;
+        found[i].function = 0;
+    }
 }
 
-KERNEL_FN void enter_zone(const wave *run, particles *pack, vint zone, const random_words *words,
-                          zone_contents *found)
+KERNEL_FN score_keys keys_of(const particles *pack, zone_contents *found, const flight_plan *flight)
 {
-    found->zone = zone;
-    look_into_zone(run, pack, words->b, found);
-}
-
-KERNEL_FN score_keys keys_in(const particles *pack, zone_contents *found, vfloat rounding)
-{
-    return (score_keys){found->zone, pack->state, found->group, splat_int(0), rounding, found};
+    return (score_keys){found->zone,  pack->state,         found->group,
+                        splat_int(0), rounding_of(flight), found};
 }
 
 /* With the row of responses that holds the one asked for. */
@@ -82,15 +84,18 @@ KERNEL_FN const reaction_rates *rates_for(GLOBAL const float *tables,
                                           zone_contents *found)
 {
     if (quantity->nuclide < 0 && row <= 0)
-        return &found->rates;
-    if (found->other_media != quantity->media || (row != NO_RESPONSES && row != found->other_row)) {
-        nuclide_rates struck;
-        found->other_rates = medium_rates(tables, quantity->media + found->medium, &found->neutron,
-                                          row, splat_uint(0), &struck);
-        found->other_media = quantity->media;
+        return &found->whole.rates;
+    if (found->other_media != quantity->media_shift ||
+        (row != NO_RESPONSES && row != found->other_row)) {
+        medium_lookup *other = &found->other;
+        other->medium = found->whole.medium + quantity->media_shift;
+        other->neutron = found->whole.neutron;
+        other->word = found->whole.word;
+        look_up_media(tables, &other, 1, row);
+        found->other_media = quantity->media_shift;
         found->other_row = row;
     }
-    return &found->other_rates;
+    return &found->other.rates;
 }
 
 KERNEL_FN vfloat response_of(GLOBAL const float *tables, GLOBAL const quantity_record *quantity,
@@ -119,8 +124,9 @@ KERNEL_FN vfloat quantity_of(const scoreboard *board, GLOBAL const quantity_reco
                                                        : rates->total - rates->absorption;
     }
     vfloat count = quantity->kind == QUANTITY_NEUTRONS_OUT ? found->yield : splat(1.0f);
-    return quantity->nuclide < 0 ? count
-                                 : float_if(found->struck.nuclide == quantity->nuclide, count);
+    return quantity->nuclide < 0
+               ? count
+               : float_if(found->whole.struck.nuclide == quantity->nuclide, count);
 }
 
 RARE_FN vfloat evaluate_quantity(const scoreboard *board, int offset, zone_contents *found)
@@ -132,7 +138,7 @@ RARE_FN vfloat evaluate_quantity(const scoreboard *board, int offset, zone_conte
         return value;
     if (found->function != quantity->function) {
         curve_point point =
-            look_up(board->tables, splat_int(quantity->function), found->neutron.energy);
+            look_up(board->tables, splat_int(quantity->function), found->whole.neutron.energy);
         found->function_value = first_value(&point);
         found->function = quantity->function;
     }

@@ -125,9 +125,9 @@ enum {
 /* What a column's `values` leads to. */
 typedef struct {
     int32_t kind, response;
-    int32_t nuclide;  /* negative for all */
-    int32_t media;    /* records that list only the nuclides which count */
-    int32_t function; /* a curve of factors */
+    int32_t nuclide;     /* negative for all */
+    int32_t media_shift; /* from a medium's record to one that lists only that nuclide */
+    int32_t function;    /* a curve of factors */
     float factor;
     int32_t unused[2];
 } quantity_record;

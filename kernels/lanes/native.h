@@ -241,6 +241,18 @@ KERNEL_FN void spill(lane_words *memory, vint value)
     __asm__("" : "+m"(*memory));
 }
 
+/* Copies one lane between two structs of one type, which holds nothing but vectors. */
+#define copy_lane(to, to_lane, from, from_lane)                                                    \
+    copy_words((to), (to_lane), (from), (from_lane), sizeof(*(to)) / sizeof(vfloat))
+
+KERNEL_FN void copy_words(void *to, int to_lane, const void *from, int from_lane, size_t vectors)
+{
+    typedef uint32_t any_word __attribute__((may_alias));
+#pragma GCC unroll 16
+    for (size_t i = 0; i < vectors; i++)
+        ((any_word *)to)[i * LANES + to_lane] = ((const any_word *)from)[i * LANES + from_lane];
+}
+
 /* table[index] in each lane. Every lane's index must be valid, in use or not. */
 KERNEL_FN vfloat gather_float(const float *table, vint index)
 {

@@ -40,6 +40,7 @@ typedef struct {
 #define load_int(address) (*(address))
 #define store_float(address, value) (*(address) = (value))
 #define store_int(address, value) (*(address) = (value))
+#define copy_lane(to, to_lane, from, from_lane) (*(to) = *(from))
 #define gather_float(table, index) ((table)[index])
 #define gather_int(table, index) ((table)[index])
 

@@ -11,18 +11,25 @@ struct zone_contents {
 };
 
 /* Looks up the zone's medium in the particle's group. */
-KERNEL_FN void enter_zone(const wave *run, particles *pack, vint zone, const random_words *words,
-                          zone_contents *found)
+KERNEL_FN zone_contents enter_zone(const wave *run, particles *pack, vint zone)
 {
-    (void)words;
     pack->state = gather_word(run->tables + run->params->geometry.zone_media, zone) + pack->group;
     vrow row = gather_row(run->tables + run->params->physics.rates, pack->state * 4);
-    *found = (zone_contents){zone, row.x, row.y, row.z, row.w};
+    return (zone_contents){zone, row.x, row.y, row.z, row.w};
 }
 
-KERNEL_FN score_keys keys_in(const particles *pack, zone_contents *found, vfloat rounding)
+KERNEL_FN void enter_zones(const wave *run, particles *packs, const flight_plan *flights,
+                           zone_contents *found)
 {
-    return (score_keys){found->zone, pack->state, pack->group, splat_int(0), rounding, 0};
+    (void)flights;
+    FOR_PACKS (i)
+        found[i] = enter_zone(run, &packs[i], found[i].zone);
+}
+
+KERNEL_FN score_keys keys_of(const particles *pack, zone_contents *found, const flight_plan *flight)
+{
+    return (score_keys){found->zone,  pack->state,         pack->group,
+                        splat_int(0), rounding_of(flight), 0};
 }
 
 KERNEL_FN vint filter_group(const wave *run, const particles *pack)
@@ -117,6 +124,17 @@ KERNEL_FN void collide(wave *run, particles *pack, const zone_contents *rates, s
     scatter(run, pack, keys.outgoing, words, detail.b, scatters);
     if (is_biased)
         play_roulette(physics, pack, detail.c, scatters);
+}
+
+KERNEL_FN void collide_packs(wave *run, particles *packs, const flight_plan *flights,
+                             zone_contents *found, bool is_precise)
+{
+    FOR_PACKS (i) {
+        score_keys keys = keys_of(&packs[i], &found[i], &flights[i]);
+        if (any_lane(flights[i].collides))
+            collide(run, &packs[i], &found[i], keys, &flights[i].words, flights[i].collides,
+                    is_precise);
+    }
 }
 
 #endif

@@ -53,7 +53,7 @@ KERNEL_FN void step_by_delta(wave *run, particles *packs)
     finish_walks(run->tables, geometry->root, walks, PACKS, (walk_mode){false, false});
     zone_contents found[PACKS];
     FOR_PACKS (i)
-        enter_zone(run, &packs[i], zone_reached(&walks[i]), &flights[i].words, &found[i]);
+        found[i] = enter_zone(run, &packs[i], zone_reached(&walks[i]));
     FOR_PACKS (i) {
         particles *pack = &packs[i];
         vmask mask = flights[i].collides;

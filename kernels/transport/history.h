@@ -2,7 +2,10 @@
 #ifndef MOTE_KERNELS_TRANSPORT_HISTORY_H
 #define MOTE_KERNELS_TRANSPORT_HISTORY_H
 
+#include "kernels/transport/random.h"
 #include "kernels/transport/tally.h"
+
+#define FOR_PACKS(pack) for (int pack = 0; pack < PACKS; pack++) // NOLINT: declares its argument
 
 /* One vector of particles. */
 typedef struct {
@@ -14,6 +17,20 @@ typedef struct {
     vint gaps; /* how often in a row it has been found in no cell */
     vfloat k_collision, k_track_length, production, leaked;
 } particles;
+
+typedef struct {
+    random_words words;
+    vfloat optical_path;
+    vfloat length;
+    vmask collides; /* at its end */
+    vint marker;    /* at its end, or 0 */
+} flight_plan;
+
+/* The azimuth's word can serve twice: no score of this step depends on it. */
+KERNEL_FN vfloat rounding_of(const flight_plan *flight)
+{
+    return uniform(flight->words.d);
+}
 
 /* What a worker keeps from one launch to the next. All zeros at the start of a wave. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* The kernels that every transport program has. A program includes its physics before this file,
  * and that defines
- *     zone_contents, enter_zone    what a particle finds in a zone
- *     collide
- *     keys_in, column_value        where a score is filed, and how much it is
+ *     zone_contents, enter_zones   what a particle finds in a zone
+ *     collide_packs
+ *     keys_of, column_value        where a score is filed, and how much it is
  *     filter_group                 the particle's key in the tables of energy filters
  *     source_group, fission_group  the `group` that a neutron is born with */
 #ifndef MOTE_KERNELS_TRANSPORT_KERNELS_H

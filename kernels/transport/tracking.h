@@ -7,8 +7,6 @@
 #include "kernels/transport/weights.h"
 #include "kernels/transport/windows.h"
 
-#define FOR_PACKS(pack) for (int pack = 0; pack < PACKS; pack++) // NOLINT: declares its argument
-
 /* Uniforms of 23 bits sample the exponential's far tail coarsely, so longer flights take steps. */
 #define MAX_OPTICAL_PATH 8.0f
 
@@ -17,14 +15,6 @@
 
 /* Rounding leaves slivers between cells that touch. A particle gets this many nudges to cross. */
 #define MAX_NUDGES 4
-
-typedef struct {
-    random_words words;
-    vfloat optical_path;
-    vfloat length;
-    vmask collides; /* at its end */
-    vint marker;    /* at its end, or 0 */
-} flight_plan;
 
 KERNEL_FN vmask is_alive(const particles *pack)
 {
@@ -47,12 +37,6 @@ KERNEL_FN void draw_flights(const wave *run, particles *packs, flight_plan *flig
         flights[i].collides = is_alive(&packs[i]) & (optical_path < longest);
         flights[i].optical_path = min_float(optical_path, splat(longest));
     }
-}
-
-KERNEL_FN score_keys keys_of(const particles *pack, zone_contents *found, const flight_plan *flight)
-{
-    /* The azimuth's word can serve twice: no score of this step depends on it. */
-    return keys_in(pack, found, uniform(flight->words.d));
 }
 
 /* Four bands, and four times as far at each further try. */
@@ -144,7 +128,8 @@ KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
     finish_walks(run->tables, geometry->root, walks, PACKS, (walk_mode){true, is_precise});
     zone_contents found[PACKS];
     FOR_PACKS (i)
-        enter_zone(run, &packs[i], zone_reached(&walks[i]), &flights[i].words, &found[i]);
+        found[i].zone = zone_reached(&walks[i]);
+    enter_zones(run, packs, flights, found);
     FOR_PACKS (i) {
         count_gaps(&packs[i], is_alive(&packs[i]) & (found[i].zone == ZONE_GAP));
         plan_surface_flight(run, &packs[i], &paths[i], &walks[i], &found[i], &flights[i],
@@ -157,12 +142,7 @@ KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
         if (any_lane(is_alive(&packs[i])))
             fly(run, &packs[i], &flights[i], &keys, is_precise);
     }
-    FOR_PACKS (i) {
-        score_keys keys = keys_of(&packs[i], &found[i], &flights[i]);
-        if (any_lane(flights[i].collides))
-            collide(run, &packs[i], &found[i], keys, &flights[i].words, flights[i].collides,
-                    is_precise);
-    }
+    collide_packs(run, packs, flights, found, is_precise);
 }
 
 #endif

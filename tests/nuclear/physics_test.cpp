@@ -50,7 +50,7 @@ struct Uniforms {
 
     void add(const Mixture &mixture, const Neutrons &neutrons)
     {
-        std::mt19937 generator(static_cast<unsigned>(energies.size()));
+        std::mt19937 generator(static_cast<unsigned>(1e9 * (1 + neutrons.at(0).mu)));
         std::uniform_real_distribution<double> spread;
         for (const shim_neutron &neutron : neutrons) {
             const double margin = 2e-6 * neutron.energy;

@@ -1,5 +1,6 @@
 #include "tests/nuclear/shim.h"
 
+#include "kernels/continuous/media.h"
 #include "kernels/continuous/scattering.h"
 
 /* Last, because its types have the names of variables in the kernels. */
@@ -98,30 +99,29 @@ void shim_sample_fission(shim_tables *tables, int nuclide, float incident, int c
     }
 }
 
-static reaction_rates rates_at(shim_tables *tables, int medium, vfloat energy,
-                               nuclide_rates *struck)
+static void look_up_medium(shim_tables *tables, int medium, vfloat energy, medium_lookup *lookup)
 {
+    const continuous_params *params = &tables->params.continuous;
     random_words words = next_words(tables);
-    vint record = splat_int(tables->params.continuous.media + 4 * medium);
-    neutron_energy neutron = {energy, words.a, words.b};
-    reaction_rates rates =
-        medium_rates(words_of(tables), record, &neutron,
-                     tables->params.continuous.has_responses ? 0 : NO_RESPONSES, words.c, struck);
-    find_struck_nuclide(words_of(tables), record, &neutron, uniform(words.c) * rates.total,
-                        struck->target == 0, struck);
-    return rates;
+    *lookup = (medium_lookup){.medium = splat_int(params->media + 4 * medium),
+                              .neutron = {energy, words.a, words.b},
+                              .word = words.c};
+    look_up_media(words_of(tables), &lookup, 1, params->has_responses ? 0 : NO_RESPONSES);
+    settle_struck_nuclides(words_of(tables), lookup, all_lanes());
 }
 
 void shim_scatter(shim_tables *tables, int medium, float incident, int count, shim_neutron *out)
 {
     for (int i = 0; i < count; i += LANES) {
-        nuclide_rates struck;
-        rates_at(tables, medium, splat(incident), &struck);
-        vfloat threshold =
-            uniform(next_words(tables).a) * (struck.barns.total - struck.barns.absorption);
-        random_words words = next_words(tables);
-        scattering result = scatter_off(words_of(tables), &tables->params.stream, &struck,
-                                        splat(incident), threshold, &words, all_lanes());
+        medium_lookup lookup;
+        look_up_medium(tables, medium, splat(incident), &lookup);
+        const reaction_rates *barns = &lookup.struck.barns;
+        vfloat threshold = uniform(next_words(tables).a) * (barns->total - barns->absorption);
+        scatter_request request = {
+            .history = lane_numbers(), .step = splat_int(1), .incident = splat(incident)};
+        choose_scattering(words_of(tables), &lookup.struck, threshold, all_lanes(), &request);
+        scattering result;
+        scatter_all(words_of(tables), &tables->params.stream, &request, 1, &result);
         store_neutrons(out + i, result.out, result.yield);
     }
 }
@@ -130,14 +130,15 @@ void shim_look_up(shim_tables *tables, int medium, const float *energies, int co
                   shim_rates *out)
 {
     for (int i = 0; i < count; i += LANES) {
-        nuclide_rates struck;
-        reaction_rates rates = rates_at(tables, medium, load_float(energies + i), &struck);
-        const vrow *row = &rates.responses;
+        medium_lookup lookup;
+        look_up_medium(tables, medium, load_float(energies + i), &lookup);
+        const reaction_rates *rates = &lookup.rates;
+        const vrow *row = &rates->responses;
         for (int lane = 0; lane < LANES; lane++)
-            out[i + lane] = (shim_rates){rates.total[lane],
-                                         rates.absorption[lane],
-                                         rates.nu_fission[lane],
+            out[i + lane] = (shim_rates){rates->total[lane],
+                                         rates->absorption[lane],
+                                         rates->nu_fission[lane],
                                          {row->x[lane], row->y[lane], row->z[lane], row->w[lane]},
-                                         struck.nuclide[lane]};
+                                         lookup.struck.nuclide[lane]};
     }
 }

@@ -216,8 +216,8 @@ void compile_quantity(const compilation *job, const model_tally *tally, int colu
     quantity_record quantity = quantity_of(job->continuous, tally, column, event);
     quantity.function = function;
     quantity.factor = sign * (float)(1.0 / cross_section_unit(job, &quantity));
-    quantity.media = quantity.nuclide == NONE ? job->continuous->all_media
-                                              : media_of_nuclide(job, quantity.nuclide);
+    if (quantity.nuclide != NONE)
+        quantity.media_shift = media_of_nuclide(job, quantity.nuclide) - job->continuous->all_media;
     *record = (column_record){.offset = column};
     if (quantity.kind != QUANTITY_ONE || function || sign < 0.0f)
         record->values = words_append(job->table, &quantity, sizeof quantity);
