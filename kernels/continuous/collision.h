@@ -11,10 +11,38 @@ KERNEL_FN vint source_group(GLOBAL const float *tables, vrow emitted, vuint choi
     return bits_of(within_curves(sample_distribution(tables, bits_of(emitted.z), choice, word)));
 }
 
-KERNEL_FN vint fission_group(GLOBAL const float *tables, const transport_params *params, vint state,
-                             const random_words *words)
+/* A site has the incident direction in the last byte of each low part, which needs no such digits.
+ */
+KERNEL_FN float with_direction(vfloat low, vfloat component, int lane)
 {
-    return bits_of(fission_energy(tables, params, state, words, all_lanes()));
+    vfloat both = float_from_bits((bits_of(low) & ~0xff) | to_int(component * 127.0f + 128.5f));
+    return LANE(both, lane);
+}
+
+KERNEL_FN vfloat take_direction(vfloat *low)
+{
+    vint bits = bits_of(*low);
+    *low = float_from_bits(bits & ~0xff);
+    return to_float((bits & 0xff) - 128);
+}
+
+KERNEL_FN void describe_fission(GLOBAL fission_site *site, const particles *pack, int lane)
+{
+    site->state = LANE(pack->state, lane);
+    site->position_low[0] = with_direction(pack->at.x.low, pack->direction.x, lane);
+    site->position_low[1] = with_direction(pack->at.y.low, pack->direction.y, lane);
+    site->position_low[2] = with_direction(pack->at.z.low, pack->direction.z, lane);
+}
+
+KERNEL_FN void emit_fission_neutron(GLOBAL const float *tables, const transport_params *params,
+                                    vint state, const random_words *words, birth *born)
+{
+    vec3 incident = {take_direction(&born->at.x.low), take_direction(&born->at.y.low),
+                     take_direction(&born->at.z.low)};
+    incident = scaled(incident, 1.0f / nonzero(sqrt_float(dot3(incident, incident))));
+    emission out = sample_fission(tables, params, state, words, all_lanes());
+    born->group = bits_of(out.energy);
+    born->direction = deflected(incident, out.mu, uniform(words->d));
 }
 
 KERNEL_FN random_words words_for(const wave *run, const particles *pack, int use)
@@ -29,7 +57,7 @@ RARE_FN void score_fission_neutrons(wave *run, const particles *pack, score_keys
 {
     random_words words = words_for(run, pack, FOR_FISSION);
     keys.outgoing = group_of(
-        run, fission_energy(run->tables, run->params, pack->state, &words, neutrons > 0.0f));
+        run, sample_fission(run->tables, run->params, pack->state, &words, neutrons > 0.0f).energy);
     score_if_asked(run, EVENT_FISSION, &keys, pack, neutrons, neutrons > 0.0f, is_precise);
 }
 

@@ -133,22 +133,22 @@ KERNEL_FN vint fission_state(vint fission_code, vfloat incident)
 }
 
 /* Prompt or delayed, and within the range of the data. */
-KERNEL_FN vfloat fission_energy(GLOBAL const float *tables, const transport_params *params,
-                                vint state, const random_words *words, vmask mask)
+KERNEL_FN emission sample_fission(GLOBAL const float *tables, const transport_params *params,
+                                  vint state, const random_words *words, vmask mask)
 {
     vint law =
         gather_word(tables + params->physics.spectra, int_if(mask, state) >> SITE_ENERGY_BITS);
     vint leading = state & ((1 << SITE_ENERGY_BITS) - 1);
     vfloat incident = float_from_bits((leading << SITE_DROPPED_BITS) + LOWEST_ENERGY_BITS);
-    vfloat energy = splat(params->continuous.highest_energy);
+    float highest = params->continuous.highest_energy;
+    emission out = {splat(highest), splat(0.0f)};
     for (int attempt = 0; attempt < MAX_FISSION_TRIES && any_lane(mask); attempt++) {
         random_words next = further_words(&params->stream, words, FOR_FISSION, attempt);
-        vfloat tried =
-            sample_law(tables, &params->stream, int_if(mask, law), incident, &next).energy;
-        energy = select_float(mask, min_float(tried, energy), energy);
-        mask &= tried >= params->continuous.highest_energy;
+        out = select_emission(
+            mask, sample_law(tables, &params->stream, int_if(mask, law), incident, &next), out);
+        mask &= out.energy >= highest;
     }
-    return energy;
+    return (emission){min_float(out.energy, splat(highest)), out.mu};
 }
 
 #endif

@@ -58,10 +58,16 @@ KERNEL_FN vint source_group(GLOBAL const float *tables, vrow emitted, vuint choi
     return sample_alias(tables, bits_of(emitted.z), bits_of(emitted.w), choice);
 }
 
-KERNEL_FN vint fission_group(GLOBAL const float *tables, const transport_params *params, vint state,
-                             const random_words *words)
+KERNEL_FN void describe_fission(GLOBAL fission_site *site, const particles *pack, int lane)
 {
-    return sample_group(tables, &params->physics, params->physics.spectra, state, words->a);
+    site->state = LANE(pack->state, lane);
+}
+
+KERNEL_FN void emit_fission_neutron(GLOBAL const float *tables, const transport_params *params,
+                                    vint state, const random_words *words, birth *born)
+{
+    born->group = sample_group(tables, &params->physics, params->physics.spectra, state, words->a);
+    born->direction = isotropic_direction(words->b, words->c);
 }
 
 KERNEL_FN void scatter(const wave *run, particles *pack, vint outgoing, const random_words *words,

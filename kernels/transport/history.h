@@ -7,6 +7,13 @@
 
 #define FOR_PACKS(pack) for (int pack = 0; pack < PACKS; pack++) // NOLINT: declares its argument
 
+typedef struct {
+    place at;
+    vec3 direction;
+    vfloat weight;
+    vint group;
+} birth;
+
 /* One vector of particles. */
 typedef struct {
     place at;
@@ -55,6 +62,9 @@ typedef struct {
     int finished;
 } wave;
 
+/* The program's physics adds what it needs to know of the collision. */
+KERNEL_FN void describe_fission(GLOBAL fission_site *site, const particles *pack, int lane);
+
 KERNEL_FN void record_site(GLOBAL fission_site *site, const particles *pack, int lane)
 {
     site->position[0] = LANE(pack->at.x.high, lane);
@@ -63,7 +73,7 @@ KERNEL_FN void record_site(GLOBAL fission_site *site, const particles *pack, int
     site->position_low[0] = LANE(pack->at.x.low, lane);
     site->position_low[1] = LANE(pack->at.y.low, lane);
     site->position_low[2] = LANE(pack->at.z.low, lane);
-    site->state = LANE(pack->state, lane);
+    describe_fission(site, pack, lane);
 }
 
 KERNEL_FN void hand_in(wave *run, const particles *pack, int lane)
@@ -96,9 +106,9 @@ KERNEL_FN void leave_for_rebirth(const wave *run, const particles *pack, int lan
                                          pack->direction.z,
                                          pack->weight,
                                          float_from_bits(pack->group)};
-    GLOBAL float *birth = run->births + LANE(pack->history, lane);
+    GLOBAL float *slot = run->births + LANE(pack->history, lane);
     for (int field = 0; field < BIRTH_FIELDS; field++)
-        birth[(size_t)field * (size_t)run->params->stride] = LANE(fields[field], lane);
+        slot[(size_t)field * (size_t)run->params->stride] = LANE(fields[field], lane);
 }
 
 /* Claims a vector's worth at a time, so that threads seldom meet at the counter. */

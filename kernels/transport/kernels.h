@@ -1,10 +1,11 @@
 /* The kernels that every transport program has. A program includes its physics before this file,
  * and that defines
- *     zone_contents, enter_zones   what a particle finds in a zone
+ *     zone_contents, enter_zones              what particles find in their zones
  *     collide_packs
- *     keys_of, column_value        where a score is filed, and how much it is
- *     filter_group                 the particle's key in the tables of energy filters
- *     source_group, fission_group  the `group` that a neutron is born with */
+ *     keys_of, column_value                   where a score is filed, and how much it is
+ *     filter_group                            a particle's key in the tables of energy filters
+ *     source_group                            the `group` that a source gives a neutron
+ *     describe_fission, emit_fission_neutron  to a fission site and back */
 #ifndef MOTE_KERNELS_TRANSPORT_KERNELS_H
 #define MOTE_KERNELS_TRANSPORT_KERNELS_H
 

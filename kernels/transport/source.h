@@ -5,13 +5,6 @@
 #include "kernels/transport/boundary.h"
 #include "kernels/transport/history.h"
 
-typedef struct {
-    place at;
-    vec3 direction;
-    vfloat weight;
-    vint group;
-} birth;
-
 /* The rows of a source_record. */
 enum { ROW_ORIGIN, ROW_ORIGIN_LOW, ROW_COORDINATES, ROW_EMISSION, ROW_AXES, ROW_SITES = 7 };
 
@@ -46,9 +39,9 @@ KERNEL_FN birth fission_birth(GLOBAL const float *tables, const transport_params
     vrow high = gather_row(sites->position, index);
     vrow low = gather_row(sites->position_low, index);
     random_words words = draw(&params->stream, DRAW_FISSION, history, splat_int(0));
-    vint group = fission_group(tables, params, bits_of(high.w), &words);
-    return (birth){make_place(xyz(high), xyz(low)), isotropic_direction(words.b, words.c), low.w,
-                   group};
+    birth born = {.at = make_place(xyz(high), xyz(low)), .weight = low.w};
+    emit_fission_neutron(tables, params, bits_of(high.w), &words, &born);
+    return born;
 }
 
 KERNEL_FN vrow source_row(GLOBAL const float *tables, vint source, int row)

@@ -447,9 +447,7 @@ void check_fission_spectra(const transport_model &model, int index)
             if (nuclide.reactions[i].role == REACTION_FISSION && share > 0)
                 add(mixture, mixture_of(*nuclide.reactions[i].products, incident), prompt * share);
         }
-        Uniforms uniforms;
-        uniforms.add(mixture, compiled.sample(shim_sample_fission, index, incident));
-        EXPECT_LT(kolmogorov(uniforms.energies), kolmogorov_limit);
+        expect_to_follow(mixture, compiled.sample(shim_sample_fission, index, incident));
     }
 }
 

@@ -93,9 +93,9 @@ void shim_sample_fission(shim_tables *tables, int nuclide, float incident, int c
                                splat(incident));
     for (int i = 0; i < count; i += LANES) {
         random_words words = next_words(tables);
-        vfloat energy =
-            fission_energy(words_of(tables), &tables->params, state, &words, all_lanes());
-        store_neutrons(out + i, (emission){energy, splat(0.0f)}, splat(1.0f));
+        emission emitted =
+            sample_fission(words_of(tables), &tables->params, state, &words, all_lanes());
+        store_neutrons(out + i, emitted, splat(1.0f));
     }
 }
 

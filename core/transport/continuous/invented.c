@@ -176,6 +176,7 @@ mote_status with_invented_data(mote_status (*use)(transport_model *model, void *
                      .theta = LINE(1e6, 1.2e6, 2e7, 1.6e6),
                      .restriction = 9e5},
         [WATT] = {.kind = LAW_WATT,
+                  .angle = angle,
                   .watt_a = LINE(1e-5, 1e6, 2e7, 1.2e6),
                   .watt_b = CURVE(INTERPOLATE_HISTOGRAM, 1e-5, 2.2e-6, 1e7, 2e-6),
                   .restriction = -3e7}};
