@@ -46,7 +46,7 @@ def refusal(model, options=""):
     return transport(model, options, [1])
 
 
-@pytest.mark.parametrize("name", sorted(CASES.keys() - {"Fissile", "scores-by-nuclide"}))
+@pytest.mark.parametrize("name", CASES)
 def test_sphere_agrees_with_openmc(name, listing):
     theirs = {key.split("/")[1]: OPENMC[key] for key in OPENMC if key.startswith(f"{name}/")}
     ours = run_mote(MOTE, Path(), CASES[name], listing, int(OPENMC["particles"]), "--device=cpu")
