@@ -87,9 +87,8 @@ KERNEL_FN void fly(wave *run, particles *pack, const flight_plan *flight, const 
 
 /* ---- Surface tracking: look first, then fly no further than the answer holds ---- */
 
-KERNEL_FN void plan_surface_flight(const wave *run, particles *pack, const ray *path,
-                                   const geometry_walk *walk, const zone_contents *rates,
-                                   flight_plan *flight, bool is_precise)
+KERNEL_FN void plan_surface_flight(const wave *run, particles *pack, const geometry_walk *walk,
+                                   const zone_contents *rates, flight_plan *flight, bool is_precise)
 {
     vfloat to_collision = min_float(flight->optical_path * rates->mean_free_path, splat(FAR));
     vfloat to_surface = walk->distance;
@@ -97,14 +96,14 @@ KERNEL_FN void plan_surface_flight(const wave *run, particles *pack, const ray *
         to_surface = select_float(pack->gaps > 0, nudge(run, pack), to_surface);
 
     marker_ahead marker = walk->marker;
-    approach_hull(run->tables, &run->params->geometry, path, is_alive(pack), &marker, is_precise);
+
     vmask crosses = marker.band_distance <= to_surface;
     to_surface = select_float(crosses, marker.distance, to_surface);
     /* Nothing ahead and nothing to hit: the geometry has no boundary on this side. */
     end_histories(pack, is_alive(pack) & (min_float(to_collision, to_surface) >= FAR), FATE_LOST);
     if (is_precise) {
         /* A distance has one float's digits. Stop short, and measure the rest from near by. */
-        vmask is_long = to_surface * BAND_FRACTION > 2.0f * largest_of(path->bands);
+        vmask is_long = to_surface * BAND_FRACTION > 2.0f * largest_of(walk->path.bands);
         to_surface = select_float(is_long, to_surface * (1.0f - 0x1p-11f), to_surface);
         crosses &= mask_not(is_long);
     }
@@ -119,11 +118,14 @@ KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
     const geometry_params *geometry = &run->params->geometry;
     flight_plan flights[PACKS];
     geometry_walk walks[PACKS];
-    ray paths[PACKS];
+
     draw_flights(run, packs, flights);
     FOR_PACKS (i) {
-        paths[i] = make_ray(geometry, packs[i].at, packs[i].direction, is_precise);
-        walks[i] = start_walk(geometry, paths[i], is_alive(&packs[i]));
+        ray path = make_ray(geometry, packs[i].at, packs[i].direction, is_precise);
+        marker_ahead hull = no_marker();
+        approach_hull(run->tables, geometry, &path, is_alive(&packs[i]), &hull, is_precise);
+        walks[i] = start_walk(geometry, path, is_alive(&packs[i]));
+        walks[i].marker = hull;
     }
     finish_walks(run->tables, geometry->root, walks, PACKS, (walk_mode){true, is_precise});
     zone_contents found[PACKS];
@@ -132,8 +134,7 @@ KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
     enter_zones(run, packs, flights, found);
     FOR_PACKS (i) {
         count_gaps(&packs[i], is_alive(&packs[i]) & (found[i].zone == ZONE_GAP));
-        plan_surface_flight(run, &packs[i], &paths[i], &walks[i], &found[i], &flights[i],
-                            is_precise);
+        plan_surface_flight(run, &packs[i], &walks[i], &found[i], &flights[i], is_precise);
         packs[i].k_track_length += float_if(
             is_alive(&packs[i]), packs[i].weight * flights[i].length * found[i].nu_fission);
     }
