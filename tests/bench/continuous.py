@@ -103,7 +103,6 @@ def parse_options():
     parser.add_argument("--library", type=Path, default=CASES.parent / "ce/cross_sections.xml")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the runs here")
     parser.add_argument("--record", metavar="FILE", help="store OpenMC's invented spheres")
-    parser.add_argument("--tracking", default="auto", help="Mote's way of tracking")
     parser.add_argument("--mote", default=ROOT / "build/bin/mote", help="the command")
     parser.add_argument("--openmc", default="openmc", help="the command")
     return parser.parse_args()
@@ -121,7 +120,7 @@ def compare(options, top, name, model, listing):
     inputs = (model, listing, options.particles)
     try:
         theirs = run_openmc(options.openmc, top / name / "openmc", *inputs)
-        ours = run_mote(options.mote, top / name / "mote", *inputs, "--tracking", options.tracking)
+        ours = run_mote(options.mote, top / name / "mote", *inputs)
         agrees, line = judge(ours, theirs)
     except RuntimeError as failure:
         agrees, line = False, failure
