@@ -166,6 +166,27 @@ def test_only_what_the_model_uses_is_read(listing):
     assert '"600K" in /Plain/energy is missing' in refusal(hot, "--cross-sections .")
 
 
+@pytest.mark.parametrize(
+    "place",
+    [
+        "Fissile/total_nu",
+        "Fissile/reactions/reaction_019/product_1",
+        "Fissile/fission_energy_release",
+        "c_Mixed/294K/elastic",
+    ],
+)
+def test_a_damaged_optional_part_is_not_taken_as_absent(place, listing):
+    shutil.copytree(listing.parent, ".", dirs_exist_ok=True)
+    path = Path(f"{place.split('/')[0]}.h5")
+    with h5py.File(path) as file:
+        header = h5py.h5o.get_info(file[place].id).addr
+    with path.open("r+b") as file:
+        file.seek(header)
+        file.write(bytes(16))
+    model = sphere(material({"Fissile": 1, "Light": 1}, '<sab name="c_Mixed"/>'), 1, 1)
+    assert f"{place} is missing or damaged" in refusal(model, "--cross-sections .")
+
+
 def damage(file, chooser):
     """Removes, empties, shortens or overwrites one array or attribute. Returns what it did."""
     places = []
@@ -197,7 +218,7 @@ def test_a_damaged_library_gives_one_line_and_no_crash(name, listing):
     filling = material({"Light": 1}, f'<sab name="{name}"/>') if is_thermal else material({name: 1})
     model = sphere(filling, 3, 0.05 if is_thermal else FUSION)
     chooser, refused = random.Random(name), 0
-    for _ in range(int(os.environ.get("MOTE_DAMAGES", "15"))):
+    for _ in range(15):
         shutil.copy(listing.with_name(f"{name}.h5"), ".")
         with h5py.File(f"{name}.h5", "r+") as file:
             print(damage(file, chooser))

@@ -24,6 +24,14 @@ mote_status ce_enter(ce_file *data, const group_path *parent, const char *format
                      data->file.path, data->file.group_name);
 }
 
+mote_status ce_enter_optional(ce_file *data, const group_path *parent, const char *name,
+                              bool *is_there)
+{
+    MOTE_TRY(ce_enter(data, parent, "%s", ""));
+    *is_there = hdf5_has(&data->file, name);
+    return *is_there ? ce_enter(data, parent, "%s", name) : MOTE_OK;
+}
+
 /* By whole numbers, since a library can hold gigabytes. */
 static void add_to_digest(ce_file *data, const double *values, size_t count)
 {

@@ -24,6 +24,10 @@ group_path ce_here(const ce_file *data);
 mote_status ce_enter(ce_file *data, const group_path *parent, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Enters a group that may be absent. One that is there but cannot be opened is an error. */
+mote_status ce_enter_optional(ce_file *data, const group_path *parent, const char *name,
+                              bool *is_there);
+
 /* The position of a text among `choices`. Any other text is refused. */
 mote_status ce_choice(ce_file *data, const char *name, const char *choices, int *choice);
 

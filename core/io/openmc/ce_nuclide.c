@@ -119,9 +119,13 @@ static mote_status read_neutrons(ce_file *data, const group_path *here, nuclear_
 {
     int most = reaction->role == REACTION_FISSION ? hdf5_member_count(&data->file) : 1;
     MODEL_NEW(data->in, reaction->products, most);
-    for (int i = 0;
-         reaction->product_count < most && hdf5_enter(&data->file, "%s/product_%d", here->text, i);
-         i++) {
+    for (int i = 0; reaction->product_count < most; i++) {
+        char name[32];
+        bool is_there = false;
+        (void)snprintf(name, sizeof name, "product_%d", i);
+        MOTE_TRY(ce_enter_optional(data, here, name, &is_there));
+        if (!is_there)
+            break;
         char particle[32];
         hdf5_read_text(&data->file, "@particle", particle, sizeof particle);
         if (!*particle)
@@ -267,9 +271,12 @@ static mote_status read_fission(nuclide_reader *job)
 {
     ce_file *data = job->data;
     nuclide_data *nuclide = job->nuclide;
-    if (hdf5_enter(&data->file, "%s/total_nu", nuclide->name))
+    bool is_there = false;
+    MOTE_TRY(ce_enter_optional(data, &job->root, "total_nu", &is_there));
+    if (is_there)
         MOTE_TRY(ce_function(data, "yield", &nuclide->total_nu));
-    if (!hdf5_enter(&data->file, "%s/fission_energy_release", nuclide->name))
+    MOTE_TRY(ce_enter_optional(data, &job->root, "fission_energy_release", &is_there));
+    if (!is_there)
         return MOTE_OK;
     MOTE_TRY(ce_function(data, "fragments", &nuclide->fragment_energy));
     MOTE_TRY(ce_function(data, "betas", &nuclide->beta_energy));

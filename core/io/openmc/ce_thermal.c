@@ -135,9 +135,13 @@ mote_status ce_read_thermal(ce_file *data, const ce_entry *entry, thermal_data *
     for (int i = 0; i < used.count; i++) {
         thermal_temperature *table = &thermal->temperatures[i];
         table->kt = used.items[i].kt;
-        if (hdf5_enter(&data->file, "%s/%s/elastic", root.text, used.items[i].group))
+        bool has_elastic = false;
+        MOTE_TRY(ce_enter(data, &root, "%s", used.items[i].group));
+        group_path here = ce_here(data);
+        MOTE_TRY(ce_enter_optional(data, &here, "elastic", &has_elastic));
+        if (has_elastic)
             MOTE_TRY(read_elastic(data, table));
-        MOTE_TRY(ce_enter(data, &root, "%s/inelastic", used.items[i].group));
+        MOTE_TRY(ce_enter(data, &here, "inelastic"));
         MOTE_TRY(read_inelastic(data, &table->inelastic));
     }
     return MOTE_OK;

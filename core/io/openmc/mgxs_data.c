@@ -7,7 +7,7 @@
 
 static bool has(const reader *in, const char *name)
 {
-    return hdf5_count(&in->library->file, name) >= 0;
+    return hdf5_has(&in->library->file, name);
 }
 
 static mote_status read_values(reader *in, const char *name, size_t count, double **values)

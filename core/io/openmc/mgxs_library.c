@@ -23,7 +23,7 @@ static mote_status read_groups(reader *in)
     const hdf5_file *file = &in->library->file;
     MOTE_TRY(read_count(in, "@energy_groups", 1, MAX_GROUPS, &model->group_count));
     int delayed = 0;
-    if (hdf5_count(file, "@delayed_groups") >= 0)
+    if (hdf5_has(file, "@delayed_groups"))
         MOTE_TRY(read_count(in, "@delayed_groups", 0, MAX_DELAYED_GROUPS, &delayed));
     in->library->family_count = 1 + delayed;
     size_t count = (size_t)model->group_count + 1;
@@ -109,7 +109,7 @@ static mote_status read_scatter_format(reader *in, mgxs_entry *entry)
 static mote_status read_entry(reader *in, mgxs_entry *entry)
 {
     const hdf5_file *file = &in->library->file;
-    if (hdf5_count(file, "@atomic_weight_ratio") >= 0)
+    if (hdf5_has(file, "@atomic_weight_ratio"))
         MOTE_TRY(
             hdf5_read_doubles(file, "@atomic_weight_ratio", 1, &entry->weight_ratio, in->error));
     int is_fissionable = 0;

@@ -134,7 +134,12 @@ static mote_status read_sets(reader *in, hdf5_file *file)
         return MOTE_FAIL(in->error, MOTE_UNSUPPORTED,
                          "%s has format %d.%d, and Mote reads format %d", file->path, version[0],
                          version[1], FORMAT_VERSION);
-    for (int i = 0; hdf5_enter(file, "weight_windows") && i < hdf5_member_count(file); i++) {
+    int count = hdf5_enter(file, "weight_windows") ? hdf5_member_count(file) : 0;
+    if (count == 0)
+        return MOTE_FAIL(in->error, MOTE_BAD_INPUT, "%s holds no weight windows, or is damaged",
+                         file->path);
+    for (int i = 0; i < count; i++) {
+        (void)hdf5_enter(file, "weight_windows");
         hdf5_member_name(file, i, name, sizeof name);
         (void)hdf5_enter(file, "weight_windows/%s", name);
         MOTE_TRY(read_set(in, file));
