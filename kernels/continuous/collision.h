@@ -121,6 +121,7 @@ KERNEL_FN void end_collision(wave *run, particles *pack, const flight_plan *flig
     vec3 direction = deflected(pack->direction, result->out.mu, uniform(flight->words.d));
     pack->direction = select_vec3(mask, direction, pack->direction);
     pack->group = select_int(mask, bits_of(result->out.energy), pack->group);
+    pack->state = select_int(mask, (vint)spare_word(flight->words), pack->state);
     pack->weight *= result->yield;
     vmask is_spent =
         (result->out.energy < params->continuous.energy_cutoff) | (result->yield <= 0.0f);

@@ -23,7 +23,7 @@ typedef struct {
     vrow responses; /* four of them */
 } reaction_rates;
 
-/* The words stay the same until the energy changes, and so do the bands and temperatures. */
+/* The words stay the same until the next collision, and so do the bands and temperatures. */
 typedef struct {
     vfloat energy;
     vuint band_word, temperature_word;

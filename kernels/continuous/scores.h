@@ -38,14 +38,6 @@ KERNEL_FN vint filter_group(const wave *run, const particles *pack)
 /* Stands for the mean free path of void: FAR for the shortest optical path that can be drawn. */
 #define VOID_TOTAL 1e-25f
 
-KERNEL_FN neutron_energy neutron_of(const transport_params *params, const particles *pack)
-{
-    if (!params->continuous.has_random_data)
-        return (neutron_energy){energy_of(pack), splat_uint(0), splat_uint(0)};
-    random_words words = draw(&params->stream, DRAW_DATA, pack->history, pack->group);
-    return (neutron_energy){energy_of(pack), words.a, words.b};
-}
-
 RARE_FN void enter_zones(const wave *run, const particles *packs, const flight_plan *flights,
                          zone_contents *found)
 {
@@ -55,7 +47,9 @@ RARE_FN void enter_zones(const wave *run, const particles *packs, const flight_p
         medium_lookup *whole = &found[i].whole;
         whole->medium = params->continuous.media +
                         gather_word(run->tables + params->geometry.zone_media, found[i].zone);
-        whole->neutron = neutron_of(params, &packs[i]);
+        vuint word = (vuint)packs[i].state;
+        whole->neutron =
+            (neutron_energy){energy_of(&packs[i]), word, word_for(word, splat_int(-1))};
         whole->word = flights[i].words.b;
         lookups[i] = whole;
     }

@@ -1,6 +1,7 @@
 /* How nuclear data lies in the tables that kernels/transport/tables.h introduces.
  *
- * A particle's `group` holds the bits of its energy in eV. */
+ * A particle's `group` holds the bits of its energy in eV. In flight, its `state` is a random word
+ * that picks bands and temperatures, and that a weight window's copies inherit. */
 #ifndef MOTE_KERNELS_CONTINUOUS_TABLES_H
 #define MOTE_KERNELS_CONTINUOUS_TABLES_H
 

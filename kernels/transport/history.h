@@ -105,7 +105,8 @@ KERNEL_FN void leave_for_rebirth(const wave *run, const particles *pack, int lan
                                          pack->direction.y,
                                          pack->direction.z,
                                          pack->weight,
-                                         float_from_bits(pack->group)};
+                                         float_from_bits(pack->group),
+                                         float_from_bits(pack->state)};
     GLOBAL float *slot = run->births + LANE(pack->history, lane);
     for (int field = 0; field < BIRTH_FIELDS; field++)
         slot[(size_t)field * (size_t)run->params->stride] = LANE(fields[field], lane);
@@ -147,6 +148,9 @@ KERNEL_FN void begin_histories(const wave *run, particles *pack, vint history, b
         select_vec3(is_born, birth_vector(run, BIRTH_DIRECTION, history), pack->direction);
     pack->weight = select_float(is_born, birth_field(run, BIRTH_WEIGHT, history), pack->weight);
     pack->group = select_int(is_born, bits_of(birth_field(run, BIRTH_GROUP, history)), pack->group);
+    if (run->params->continuous.has_random_data)
+        pack->state =
+            select_int(is_born, bits_of(birth_field(run, BIRTH_STATE, history)), pack->state);
     pack->history = select_int(is_born, history, pack->history);
     vint fate = select_int(pack->weight > 0.0f, splat_int(FATE_ALIVE), splat_int(FATE_ENDED));
     pack->fate = select_int(is_born, fate, pack->fate);

@@ -40,7 +40,7 @@ KERNEL void emit_from_source(KERNEL_PARAMS(transport_params), GLOBAL const float
         if (read_flags(&status->faults))
             return;
         birth born = source_birth(tables, &params, status, lane_items(first + item));
-        store_birth(births + first + item, (size_t)params.stride, &born);
+        store_birth(&params, births, first + item, &born);
     }
 }
 
@@ -50,7 +50,7 @@ KERNEL void emit_from_fission(KERNEL_PARAMS(transport_params), GLOBAL const floa
     int first = GROUP_INDEX * ITEMS_PER_GROUP;
     FOR_ITEMS (item, items_in_group(&params, GROUP_INDEX)) {
         birth born = fission_birth(tables, &params, sites, lane_items(first + item));
-        store_birth(births + first + item, (size_t)params.stride, &born);
+        store_birth(&params, births, first + item, &born);
     }
 }
 

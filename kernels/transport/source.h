@@ -15,14 +15,20 @@ KERNEL_FN void store_vector(GLOBAL float *fields, size_t stride, vec3 vector)
     store_float(fields + 2 * stride, vector.z);
 }
 
-KERNEL_FN void store_birth(GLOBAL float *fields, size_t stride, const birth *born)
+KERNEL_FN void store_birth(const transport_params *params, GLOBAL float *births, int first,
+                           const birth *born)
 {
+    GLOBAL float *fields = births + first;
+    size_t stride = (size_t)params->stride;
     store_vector(fields + BIRTH_POSITION * stride, stride, rounded(born->at));
     store_vector(fields + BIRTH_POSITION_LOW * stride, stride,
                  (vec3){born->at.x.low, born->at.y.low, born->at.z.low});
     store_vector(fields + BIRTH_DIRECTION * stride, stride, born->direction);
     store_float(fields + BIRTH_WEIGHT * stride, born->weight);
     store_int((GLOBAL int32_t *)(fields + BIRTH_GROUP * stride), born->group);
+    if (params->continuous.has_random_data)
+        store_int((GLOBAL int32_t *)(fields + BIRTH_STATE * stride),
+                  (vint)draw(&params->stream, DRAW_DATA, lane_items(first), splat_int(0)).a);
 }
 
 KERNEL_FN birth select_birth(vmask mask, birth a, birth b)

@@ -229,7 +229,8 @@ enum {
     BIRTH_DIRECTION = 6,
     BIRTH_WEIGHT = 9,
     BIRTH_GROUP = 10,
-    BIRTH_FIELDS = 11
+    BIRTH_STATE = 11, /* continuous energy: the word that picks bands and temperatures */
+    BIRTH_FIELDS = 12
 };
 
 /* Where the next generation's neutron is born. */
