@@ -8,6 +8,7 @@
 struct device_buffer {
     device_buffer *next;
     size_t bytes;
+    arena memory;
     void *handle; /* the backend's */
     void *mapped; /* NULL unless the host has it on loan */
 };
@@ -25,6 +26,7 @@ typedef struct device_backend {
     void (*close)(device *target);
     mote_status (*load)(device *target, device_program *program, mote_error *error);
     mote_status (*allocate)(device *target, device_buffer *buffer, mote_error *error);
+    void (*release)(device *target, device_buffer *buffer);
     mote_status (*write)(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                          const void *data, mote_error *error);
     mote_status (*read)(device *target, device_buffer *buffer, size_t offset, size_t bytes,

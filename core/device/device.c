@@ -8,6 +8,8 @@ void device_clear(device *target)
 {
     if (target->backend)
         target->backend->close(target);
+    for (device_buffer *buffer = target->buffers; buffer; buffer = buffer->next)
+        arena_free(&buffer->memory);
     arena_free(&target->memory);
     *target = (device){0};
 }
@@ -48,7 +50,22 @@ static size_t in_mebibytes(size_t bytes)
 
 mote_status device_allocate(device *target, size_t bytes, device_buffer **buffer, mote_error *error)
 {
+    *buffer = NULL;
+    return device_replace(target, bytes, buffer, error);
+}
+
+mote_status device_replace(device *target, size_t bytes, device_buffer **buffer, mote_error *error)
+{
     const device_traits *traits = &target->traits;
+    device_buffer *allocated = *buffer;
+    *buffer = NULL;
+    if (allocated) {
+        (void)device_unmap(target, allocated, NULL);
+        target->backend->release(target, allocated);
+        arena_free(&allocated->memory);
+        target->allocated_bytes -= allocated->bytes;
+        *allocated = (device_buffer){.next = allocated->next};
+    }
     size_t room = traits->memory_bytes - target->allocated_bytes;
     if (room > traits->buffer_bytes)
         room = traits->buffer_bytes;
@@ -56,10 +73,12 @@ mote_status device_allocate(device *target, size_t bytes, device_buffer **buffer
         return MOTE_FAIL(error, MOTE_NO_MEMORY,
                          "the run needs an array of %zu MiB, but %s has room for %zu MiB",
                          in_mebibytes(bytes), traits->name, room >> 20);
-    device_buffer *allocated = NULL;
-    ARENA_NEW(&target->memory, allocated, 1, error);
-    *allocated = (device_buffer){.next = target->buffers, .bytes = bytes};
-    target->buffers = allocated;
+    if (!allocated) {
+        ARENA_NEW(&target->memory, allocated, 1, error);
+        allocated->next = target->buffers;
+        target->buffers = allocated;
+    }
+    allocated->bytes = bytes;
     MOTE_TRY(target->backend->allocate(target, allocated, error));
     target->allocated_bytes += bytes;
     *buffer = allocated;

@@ -53,6 +53,9 @@ mote_status device_load(device *target, const kernel_program *source, device_pro
 mote_status device_allocate(device *target, size_t bytes, device_buffer **buffer,
                             mote_error *error);
 
+/* Likewise, in place of `*buffer`, which is freed unless it is NULL. On failure it becomes NULL. */
+mote_status device_replace(device *target, size_t bytes, device_buffer **buffer, mote_error *error);
+
 /* These return once `data` may be reused or read. */
 mote_status device_write(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                          const void *data, mote_error *error);

@@ -102,13 +102,13 @@ static mote_status load(device *target, device_program *program, mote_error *err
 }
 
 /* The first touch of small pages can cost a short job as much as its arithmetic. */
-static void *allocate_huge_pages(device *target, size_t bytes)
+static void *allocate_huge_pages(device *target, arena *memory, size_t bytes)
 {
     /* Buffers that all began on a page boundary would compete for the same sets of the cache. */
     native_state *state = target->state;
     size_t stagger = (size_t)(state->huge_buffers++ % 16) * (4096 + 256);
     size_t pages = (stagger + bytes + HUGE_PAGE * 3 / 4) / HUGE_PAGE;
-    char *start = arena_allocate(&target->memory, pages + 2, HUGE_PAGE);
+    char *start = arena_allocate(memory, pages + 2, HUGE_PAGE);
     if (!start)
         return NULL;
     start += -(uintptr_t)start % HUGE_PAGE;
@@ -119,12 +119,17 @@ static void *allocate_huge_pages(device *target, size_t bytes)
 static mote_status allocate(device *target, device_buffer *buffer, mote_error *error)
 {
     buffer->handle = buffer->bytes >= HUGE_PAGE / 2
-                         ? allocate_huge_pages(target, buffer->bytes)
-                         : arena_allocate(&target->memory, buffer->bytes, 1);
+                         ? allocate_huge_pages(target, &buffer->memory, buffer->bytes)
+                         : arena_allocate(&buffer->memory, buffer->bytes, 1);
     if (!buffer->handle)
         return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory for an array of %zu bytes",
                          buffer->bytes);
     return MOTE_OK;
+}
+
+static void release(device *target, device_buffer *buffer)
+{
+    (void)target, (void)buffer;
 }
 
 static mote_status write_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
@@ -193,6 +198,7 @@ static mote_status finish(device *target, mote_error *error)
 static const device_backend native_backend = {.close = close_native,
                                               .load = load,
                                               .allocate = allocate,
+                                              .release = release,
                                               .write = write_buffer,
                                               .read = read_buffer,
                                               .zero = zero_buffer,

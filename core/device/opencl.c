@@ -57,6 +57,13 @@ static void release_program(const device_program *program)
         clReleaseProgram(built->program);
 }
 
+static void release(device *target, device_buffer *buffer)
+{
+    (void)target;
+    if (buffer->handle)
+        clReleaseMemObject(buffer->handle);
+}
+
 static void close_opencl(device *target)
 {
     const opencl_state *state = target->state;
@@ -66,9 +73,8 @@ static void close_opencl(device *target)
         clFinish(state->queue);
     for (const device_program *program = target->programs; program; program = program->next)
         release_program(program);
-    for (const device_buffer *buffer = target->buffers; buffer; buffer = buffer->next)
-        if (buffer->handle)
-            clReleaseMemObject(buffer->handle);
+    for (device_buffer *buffer = target->buffers; buffer; buffer = buffer->next)
+        release(target, buffer);
     if (state->queue)
         clReleaseCommandQueue(state->queue);
     if (state->context)
@@ -193,6 +199,7 @@ static mote_status finish(device *target, mote_error *error)
 static const device_backend opencl_backend = {.close = close_opencl,
                                               .load = load,
                                               .allocate = allocate,
+                                              .release = release,
                                               .write = write_buffer,
                                               .read = read_buffer,
                                               .zero = zero_buffer,

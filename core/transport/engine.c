@@ -56,8 +56,7 @@ static mote_status begin_batch(transport_engine *engine, mote_error *error)
         tallies->scorer_counts[event] = is_active(engine) ? engine->active_scorers[event] : 0;
     if (engine->are_sums_clear || !is_active(engine))
         return MOTE_OK;
-    size_t bytes = (size_t)tallies->copies * (size_t)tallies->copy_size * sizeof(uint64_t);
-    return device_zero(engine->target, engine->sums, 0, bytes, error);
+    return clear_sums(engine, error);
 }
 
 static mote_status repeat_batch(transport_engine *engine, mote_error *error)
@@ -158,13 +157,13 @@ static mote_status collect_wave(transport_engine *engine, bool is_endless, mote_
     batch_state *batch = &engine->batch;
     int count = engine->params.count;
     history_outcome *outcomes = NULL;
-    MOTE_TRY(device_map(engine->target, engine->outcomes, count * sizeof *outcomes, MAP_READ,
-                        (void **)&outcomes, error));
+    MOTE_TRY(device_map(engine->here->target, engine->here->outcomes, count * sizeof *outcomes,
+                        MAP_READ, (void **)&outcomes, error));
     mote_status status = is_endless ? fail_endless(engine, outcomes, error) : MOTE_OK;
     if (!is_endless && gather_outcomes(outcomes, count, &batch->sums, engine->produced) > 0)
         note_lost(batch, outcomes, count);
     note_splits(engine, outcomes);
-    MOTE_TRY(device_unmap(engine->target, engine->outcomes, error));
+    MOTE_TRY(device_unmap(engine->here->target, engine->here->outcomes, error));
     MOTE_TRY(status);
     return check_lost(engine, error);
 }
@@ -328,7 +327,7 @@ void engine_destroy(transport_engine *engine)
 {
     if (!engine)
         return;
-    device_close(engine->target);
+    close_stations(engine);
     arena_free(&engine->memory);
     free(engine);
 }
@@ -365,10 +364,10 @@ tracking_method engine_tracking(const transport_engine *engine)
 
 const char *engine_device_name(const transport_engine *engine)
 {
-    return device_describe(engine->target)->name;
+    return device_describe(engine->here->target)->name;
 }
 
 bool engine_is_exact(const transport_engine *engine)
 {
-    return device_describe(engine->target)->is_exact;
+    return device_describe(engine->here->target)->is_exact;
 }

@@ -2,10 +2,10 @@
 #ifndef MOTE_TRANSPORT_ENGINE_STATE_H
 #define MOTE_TRANSPORT_ENGINE_STATE_H
 
-#include "core/device/device.h"
 #include "core/transport/bank.h"
 #include "core/transport/compile/compile.h"
 #include "core/transport/compile/graph.h"
+#include "core/transport/stations.h"
 
 enum { MULTIGROUP_KERNELS(KERNEL_ENUMERATOR) };
 
@@ -44,14 +44,10 @@ struct transport_engine {
     tracking_method tracking;
     entropy_grid entropy;
 
-    device *target;
-    device_program *program;
+    station home, *here;
     transport_params params;
     int32_t active_scorers[EVENT_COUNT];
-    int worker_groups, group_size;
     int source_room; /* for a wave from the source; its copies need the rest */
-    size_t pool_bytes;
-    device_buffer *tables, *sites, *births, *pools, *outcomes, *sums, *status, *located;
 
     run_record record;
     batch_state batch;

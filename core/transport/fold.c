@@ -51,7 +51,7 @@ mote_status fold_tallies(transport_engine *engine, const tally_record *tallies,
 
     uint64_t *counts = NULL;
     size_t copy_bytes = (size_t)params->copy_size * sizeof *counts;
-    MOTE_TRY(device_map(engine->target, engine->sums, copy_bytes * (size_t)params->copies,
+    MOTE_TRY(device_map(engine->home.target, engine->home.sums, copy_bytes * (size_t)params->copies,
                         MAP_UPDATE, (void **)&counts, error));
     *has_overflowed = merge_copies(counts, params);
     for (int i = 0; i < model->tally_count && !*has_overflowed; i++)
@@ -60,5 +60,5 @@ mote_status fold_tallies(transport_engine *engine, const tally_record *tallies,
                        (size_t)params->fine_sums, strength / (histories * params->scale),
                        tallies[i].sums);
     memset(counts, 0, copy_bytes);
-    return device_unmap(engine->target, engine->sums, error);
+    return device_unmap(engine->home.target, engine->home.sums, error);
 }

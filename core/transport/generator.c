@@ -93,8 +93,7 @@ static mote_status upload_bounds(transport_engine *engine, const generated_windo
                                  size_t count, double factor, int32_t offset, mote_error *error)
 {
     pack_window_bounds(made->lower, count, factor, made->packed);
-    return device_write(engine->target, engine->tables, (size_t)offset * sizeof(word),
-                        count * sizeof(float), made->packed, error);
+    return patch_tables(engine, offset, made->packed, count * sizeof(float), error);
 }
 
 static mote_status update_set(transport_engine *engine, int index, mote_error *error)

@@ -69,16 +69,17 @@ static mote_status gather_copies(transport_engine *engine, int count, mote_error
 {
     word *births = NULL;
     size_t bytes = (size_t)engine->params.stride * BIRTH_FIELDS * sizeof *births;
-    MOTE_TRY(device_map(engine->target, engine->births, bytes, MAP_READ, (void **)&births, error));
+    MOTE_TRY(device_map(engine->here->target, engine->here->births, bytes, MAP_READ,
+                        (void **)&births, error));
     take_copies(engine, births, count);
-    return device_unmap(engine->target, engine->births, error);
+    return device_unmap(engine->here->target, engine->here->births, error);
 }
 
 static mote_status append_copies(transport_engine *engine, int count, mote_error *error)
 {
     size_t stride = (size_t)engine->params.stride;
     for (size_t field = 0; field < BIRTH_FIELDS; field++)
-        MOTE_TRY(device_write(engine->target, engine->births,
+        MOTE_TRY(device_write(engine->here->target, engine->here->births,
                               (field * stride + (size_t)engine->params.count) * sizeof(word),
                               count * sizeof(word), engine->reborn + field * stride, error));
     engine->params.count += count;

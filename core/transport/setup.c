@@ -6,18 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-extern const kernel_program transport_program, continuous_program;
-
-enum {
-    MAX_WAVE = 1 << 20,
-    ROOM_FOR_COPIES = 8,
-    MAX_TALLY_SUMS = 1 << 28,
-    LEADING_ZEROS = 64, /* more words than a kernel reads from any record */
-    DEVICE_GROUP_SIZE = 64,
-    DEVICE_GROUPS_PER_UNIT = 16,
-    MAX_TALLY_COPIES = 64,
-    MIN_HISTORY_STEPS = 1 << 20
-};
+enum { MAX_TALLY_SUMS = 1 << 28, MIN_HISTORY_STEPS = 1 << 20 };
 
 /* Details finer than these fractions of the model need two floats under each way of tracking. */
 #define FINEST_FOR_SURFACES 0x1p-13
@@ -25,9 +14,6 @@ enum {
 
 /* Beyond this, delta tracking spends longer on virtual collisions than it saves on surfaces. */
 #define MAX_MAJORANT_EXCESS 3.5
-
-/* Private copies of the tallies spare atomic adds, as long as they are small. */
-#define TALLY_COPY_BYTES ((size_t)256 << 20)
 
 static mote_status check_size(const transport_model *model, mote_error *error)
 {
@@ -125,55 +111,6 @@ static mote_status choose_tracking(transport_engine *engine, tracking_method ask
     return MOTE_OK;
 }
 
-static mote_status allocate_waves(transport_engine *engine, mote_error *error)
-{
-    device *target = engine->target;
-    const device_traits *traits = device_describe(target);
-    int64_t particles = engine->model->run.particles;
-    size_t growth = engine->model->window_count ? ROOM_FOR_COPIES : 1;
-    engine->source_room = (int)fmin((double)particles, (double)MAX_WAVE / (double)growth);
-    size_t wave = growth * (size_t)engine->source_room;
-    size_t stride = (wave + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
-    engine->params.stride = (int32_t)stride;
-    engine->group_size = traits->is_native ? MAX_LANES_PER_THREAD : DEVICE_GROUP_SIZE;
-    size_t groups =
-        (size_t)traits->compute_units * (traits->is_native ? 1 : DEVICE_GROUPS_PER_UNIT);
-    size_t useful = (wave + (size_t)engine->group_size - 1) / (size_t)engine->group_size;
-    engine->worker_groups = (int)(groups < useful ? groups : useful);
-    engine->pool_bytes = (size_t)engine->worker_groups * engine->group_size * POOL_BYTES_PER_LANE;
-
-    size_t sites = stride > LOCATED_POINTS ? stride : LOCATED_POINTS;
-    MOTE_TRY(device_allocate(target, sites * sizeof(fission_site), &engine->sites, error));
-    MOTE_TRY(device_allocate(target, LOCATED_POINTS * sizeof(int32_t), &engine->located, error));
-    MOTE_TRY(
-        device_allocate(target, stride * BIRTH_FIELDS * sizeof(float), &engine->births, error));
-    MOTE_TRY(device_allocate(target, stride * sizeof(history_outcome), &engine->outcomes, error));
-    MOTE_TRY(device_allocate(target, engine->pool_bytes, &engine->pools, error));
-    return device_allocate(target, sizeof(wave_status), &engine->status, error);
-}
-
-static mote_status allocate_sums(transport_engine *engine, mote_error *error)
-{
-    const device_traits *traits = device_describe(engine->target);
-    tally_params *tallies = &engine->params.tallies;
-    if (engine->model->window_count) {
-        tallies->fine_sums = tallies->copy_size;
-        tallies->copy_size *= 2;
-    }
-    size_t bytes = (size_t)tallies->copy_size * sizeof(uint64_t);
-    size_t room = traits->is_native ? TALLY_COPY_BYTES : TALLY_COPY_BYTES / 32;
-    size_t fitting = room / bytes;
-    size_t wanted = traits->is_native || engine->worker_groups < MAX_TALLY_COPIES
-                        ? (size_t)engine->worker_groups
-                        : MAX_TALLY_COPIES;
-    tallies->copies = (int32_t)(fitting >= wanted               ? wanted
-                                : traits->is_native || !fitting ? 1
-                                                                : fitting);
-    tallies->is_shared = tallies->copies < engine->worker_groups;
-    memcpy(engine->active_scorers, tallies->scorer_counts, sizeof engine->active_scorers);
-    return device_allocate(engine->target, bytes * (size_t)tallies->copies, &engine->sums, error);
-}
-
 static mote_status allocate_record(transport_engine *engine, mote_error *error)
 {
     const transport_model *model = engine->model;
@@ -197,17 +134,6 @@ static mote_status allocate_record(transport_engine *engine, mote_error *error)
                   error);
     }
     return MOTE_OK;
-}
-
-static mote_status upload_tables(transport_engine *engine, word_table *table, mote_error *error)
-{
-    /* A row may be read from a little past the last record. */
-    static const word padding[LEADING_ZEROS];
-    words_append(table, padding, sizeof padding);
-    MOTE_TRY(words_status(table, error));
-    size_t bytes = table->count * sizeof(word);
-    MOTE_TRY(device_allocate(engine->target, bytes, &engine->tables, error));
-    return device_write(engine->target, engine->tables, 0, bytes, table->words, error);
 }
 
 static void set_run_params(transport_engine *engine, const compiled_geometry *geometry)
@@ -261,11 +187,7 @@ mote_status set_up_engine(transport_engine *engine, tracking_method tracking,
     MOTE_TRY(check_size(engine->model, error));
     MOTE_TRY(map_zones(engine->model, &engine->memory, &engine->zones, error));
     MOTE_TRY(check_fission(engine, error));
-    MOTE_TRY(device_open(device_settings, &engine->target, error));
-    MOTE_TRY(device_load(engine->target,
-                         engine->model->is_continuous ? &continuous_program : &transport_program,
-                         &engine->program, error));
-    MOTE_TRY(allocate_waves(engine, error));
+    MOTE_TRY(open_stations(engine, device_settings, error));
 
     arena scratch = {0};
     word_table table = {0};

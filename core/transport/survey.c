@@ -10,20 +10,21 @@ static mote_status locate_zones(transport_engine *engine, const double *position
                                 int *zones, mote_error *error)
 {
     fission_site *points = NULL;
-    MOTE_TRY(device_map(engine->target, engine->sites, count * sizeof *points, MAP_OVERWRITE,
-                        (void **)&points, error));
+    MOTE_TRY(device_map(engine->here->target, engine->here->sites, count * sizeof *points,
+                        MAP_OVERWRITE, (void **)&points, error));
     for (int i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
             split_double(positions[3 * i + axis], &points[i].position[axis],
                          &points[i].position_low[axis]);
-    MOTE_TRY(device_unmap(engine->target, engine->sites, error));
+    MOTE_TRY(device_unmap(engine->here->target, engine->here->sites, error));
     int32_t wave_count = engine->params.count;
     engine->params.count = count;
-    mote_status status =
-        launch_over_items(engine, KERNEL_locate_points, engine->sites, engine->located, error);
+    mote_status status = launch_over_items(engine, KERNEL_locate_points, engine->here->sites,
+                                           engine->here->located, error);
     engine->params.count = wave_count;
     MOTE_TRY(status);
-    return device_read(engine->target, engine->located, 0, count * sizeof *zones, zones, error);
+    return device_read(engine->here->target, engine->here->located, 0, count * sizeof *zones, zones,
+                       error);
 }
 
 mote_status engine_locate(transport_engine *engine, size_t count, const double *positions,

@@ -21,31 +21,31 @@ mote_status launch_over_items(transport_engine *engine, int kernel, device_buffe
 {
     kernel_launch launch = {.kernel = kernel,
                             .params = &engine->params,
-                            .buffers = {engine->tables, input, output},
+                            .buffers = {engine->here->tables, input, output},
                             .groups =
                                 (engine->params.count + ITEMS_PER_GROUP - 1) / ITEMS_PER_GROUP,
-                            .group_size = engine->group_size};
-    return device_launch(engine->target, engine->program, &launch, error);
+                            .group_size = engine->here->group_size};
+    return device_launch(engine->here->target, engine->here->program, &launch, error);
 }
 
 mote_status start_wave(transport_engine *engine, const fission_site *sites, int count,
                        mote_error *error)
 {
-    device *target = engine->target;
+    device *target = engine->here->target;
     engine->params.count = count;
-    MOTE_TRY(device_zero(target, engine->status, 0, sizeof(wave_status), error));
-    MOTE_TRY(device_zero(target, engine->pools, 0, engine->pool_bytes, error));
+    MOTE_TRY(device_zero(target, engine->here->status, 0, sizeof(wave_status), error));
+    MOTE_TRY(device_zero(target, engine->here->pools, 0, engine->here->pool_bytes, error));
     if (count == 0)
         return MOTE_OK;
     if (sites) {
-        MOTE_TRY(device_write(target, engine->sites, 0, count * sizeof *sites, sites, error));
-        return launch_over_items(engine, KERNEL_emit_from_fission, engine->sites, engine->births,
-                                 error);
+        MOTE_TRY(device_write(target, engine->here->sites, 0, count * sizeof *sites, sites, error));
+        return launch_over_items(engine, KERNEL_emit_from_fission, engine->here->sites,
+                                 engine->here->births, error);
     }
-    MOTE_TRY(
-        launch_over_items(engine, KERNEL_emit_from_source, engine->status, engine->births, error));
+    MOTE_TRY(launch_over_items(engine, KERNEL_emit_from_source, engine->here->status,
+                               engine->here->births, error));
     wave_status status;
-    MOTE_TRY(device_read(target, engine->status, 0, sizeof status, &status, error));
+    MOTE_TRY(device_read(target, engine->here->status, 0, sizeof status, &status, error));
     if (status.faults & FAULT_SOURCE)
         return MOTE_FAIL(error, MOTE_BAD_INPUT,
                          "%s: the source lies outside the geometry, or its constraints leave it no "
@@ -62,7 +62,7 @@ mote_status weigh_births(transport_engine *engine, fixed_sum *weight, mote_error
     for (int first = 0; first < params->count; first += PART) {
         int count = params->count - first < PART ? params->count - first : PART;
         size_t offset = (size_t)BIRTH_WEIGHT * (size_t)params->stride + (size_t)first;
-        MOTE_TRY(device_read(engine->target, engine->births, offset * sizeof *weights,
+        MOTE_TRY(device_read(engine->here->target, engine->here->births, offset * sizeof *weights,
                              count * sizeof *weights, weights, error));
         *weight += sum_weights(weights, count);
     }
@@ -77,13 +77,15 @@ mote_status advance_wave(transport_engine *engine, wave_status *status, mote_err
                                       : params->is_precise               ? KERNEL_track_precisely
                                                                          : KERNEL_track_by_surfaces,
                             .params = params,
-                            .buffers = {engine->tables, engine->births, engine->pools,
-                                        engine->outcomes, engine->sums, engine->status},
-                            .groups = engine->worker_groups,
-                            .group_size = engine->group_size};
+                            .buffers = {engine->here->tables, engine->here->births,
+                                        engine->here->pools, engine->here->outcomes,
+                                        engine->here->sums, engine->here->status},
+                            .groups = engine->here->worker_groups,
+                            .group_size = engine->here->group_size};
     double start = seconds_now();
-    MOTE_TRY(device_launch(engine->target, engine->program, &launch, error));
-    MOTE_TRY(device_read(engine->target, engine->status, 0, sizeof *status, status, error));
+    MOTE_TRY(device_launch(engine->here->target, engine->here->program, &launch, error));
+    MOTE_TRY(
+        device_read(engine->here->target, engine->here->status, 0, sizeof *status, status, error));
     double seconds = seconds_now() - start;
     if (seconds > LONGEST_LAUNCH && params->steps > FEWEST_STEPS)
         params->steps /= 2;
