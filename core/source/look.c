@@ -1,0 +1,45 @@
+#include "core/source/look.h"
+
+#include "core/source/source_state.h"
+
+#include <stdio.h>
+
+void look_set_port(mote_source *source, int port, port_look look)
+{
+    char key[16];
+    (void)snprintf(key, sizeof key, "%d", port);
+    json_object_set_new(json_object_get(source->look, "ports"), key,
+                        json_pack("{s:b,s:s*,s:s*,s:s}", "visible", look.is_visible,
+                                  "representation", look.representation, "array", look.array,
+                                  "association",
+                                  look.location == MOTE_ON_POINTS ? "POINTS" : "CELLS"));
+}
+
+static void set_array(mote_source *source, const char *array, json_t *look)
+{
+    json_object_set_new(json_object_get(source->look, "arrays"), array, look);
+}
+
+void look_set_scale(mote_source *source, const char *array, scale_look look)
+{
+    bool has_unit = look.unit && *look.unit;
+    set_array(source, array,
+              json_pack("{s:s,s:b,s:[f,f],s:s+++}", "preset", look.preset, "log",
+                        look.is_logarithmic, "range", look.low, look.high, "title", array,
+                        has_unit ? " [" : "", has_unit ? look.unit : "", has_unit ? "]" : ""));
+}
+
+void look_set_categories(mote_source *source, const char *array, const category_look *categories,
+                         int count)
+{
+    json_t *annotations = json_array();
+    json_t *colours = json_array();
+    for (int i = 0; i < count; i++) {
+        json_t *label = json_string(categories[i].label);
+        json_array_append_new(annotations, json_sprintf("%d", categories[i].value));
+        json_array_append_new(annotations, label ? label : json_string("?"));
+        for (int channel = 0; channel < 3; channel++)
+            json_array_append_new(colours, json_real(categories[i].colour[channel]));
+    }
+    set_array(source, array, json_pack("{s:o,s:o}", "annotations", annotations, "colors", colours));
+}

@@ -1,0 +1,35 @@
+/* How a viewer should first show a source. A plugin acts on an entry when it is new or changes, and
+ * leaves alone what the user has adjusted. */
+#ifndef MOTE_SOURCE_LOOK_H
+#define MOTE_SOURCE_LOOK_H
+
+#include "core/source/source.h"
+
+typedef struct {
+    bool is_visible;
+    const char *representation; /* ParaView's name, such as "Surface"; NULL to leave it */
+    const char *array;          /* to colour by; NULL to leave it */
+    mote_location location;
+} port_look;
+
+typedef struct {
+    const char *preset; /* ParaView's name, such as "Cool to Warm" */
+    bool is_logarithmic;
+    double low, high;
+    const char *unit; /* for the legend; may be NULL */
+} scale_look;
+
+typedef struct {
+    int value;
+    const char *label;
+    double colour[3];
+} category_look;
+
+void look_set_port(mote_source *source, int port, port_look look);
+
+/* These hold wherever an array of that name is shown, downstream too. */
+void look_set_scale(mote_source *source, const char *array, scale_look look);
+void look_set_categories(mote_source *source, const char *array, const category_look *categories,
+                         int count);
+
+#endif
