@@ -6,7 +6,7 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libxml-2.0 libtiff-4>=4.5 yam
                   libpng libjpeg)
 
 # Static, so that tests reach its internals; libmote wraps it and exports only the public API.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c device/*.c io/*.c piv/*.c transport/*.c
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c source/*.c device/*.c io/*.c piv/*.c transport/*.c
      verify/*.c)
 add_library(mote_core STATIC ${sources})
 target_link_libraries(mote_core PUBLIC mote_options Threads::Threads

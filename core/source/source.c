@@ -207,8 +207,7 @@ void mote_source_prepare(mote_source *source)
     replace(&source->accepted, source->preparation == MOTE_OK ? json_incref(source->tried) : NULL);
 }
 
-/* The nearest, so that a time typed with a few digits finds its step. */
-static size_t step_at(const mote_source *source, double time)
+size_t source_step(const mote_source *source, double time)
 {
     size_t low = 0;
     size_t high = source->time_count ? source->time_count - 1 : 0;
@@ -232,7 +231,7 @@ mote_status mote_source_update(mote_source *source, double time,
     mote_error failure = source->preparation_error;
     host_mode host = plain_mode_enter();
     if (status == MOTE_OK)
-        status = source->methods->update(source, step_at(source, time), &failure);
+        status = source->methods->update(source, time, &failure);
     plain_mode_leave(&host);
     if (status == MOTE_OK) {
         status = source->command_status;

@@ -14,8 +14,7 @@ typedef struct {
     /* Called when a property has changed. If it fails, `update` is not called, and the ports stay
      * as it left them. */
     mote_status (*prepare)(mote_source *source, mote_error *error);
-    /* `step` indexes the times, or is 0. */
-    mote_status (*update)(mote_source *source, size_t step, mote_error *error);
+    mote_status (*update)(mote_source *source, double time, mote_error *error);
     /* Called after `prepare`, even if that failed. "reload" never comes here: it prepares again, as
      * if every property had changed. */
     mote_status (*command)(mote_source *source, const char *name, mote_error *error);
@@ -60,6 +59,9 @@ void source_clear(mote_source *source);
 
 mote_status source_set_times(mote_source *source, const double *times, size_t count,
                              mote_error *error);
+
+/* The index of the nearest time, so that one typed with a few digits finds its step. */
+size_t source_step(const mote_source *source, double time);
 
 void source_set_fact(mote_source *source, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

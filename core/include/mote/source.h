@@ -93,7 +93,7 @@ typedef struct mote_source_observer {
     void *context;
 } mote_source_observer;
 
-/* Prepares, and brings the ports to the step nearest to `time`. It returns the finished result
+/* Prepares, and brings the ports to `time`. It returns the finished result
  * unless the source is watched. After a failure the source is still usable, and its ports hold
  * whatever is still true. `observer` may be NULL. */
 MOTE_API mote_status mote_source_update(mote_source *source, double time,
