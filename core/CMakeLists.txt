@@ -7,10 +7,10 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libxml-2.0 libtiff-4>=4.5 yam
 
 # Static, so that tests reach its internals; libmote wraps it and exports only the public API.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c source/*.c device/*.c io/*.c piv/*.c transport/*.c
-     verify/*.c)
+     ranks/*.c verify/*.c)
 add_library(mote_core STATIC ${sources})
 target_link_libraries(mote_core PUBLIC mote_options Threads::Threads
-                      OpenCL::OpenCL HDF5::HDF5 PkgConfig::FORMATS m)
+                      OpenCL::OpenCL HDF5::HDF5 PkgConfig::FORMATS m ${CMAKE_DL_LIBS})
 
 file(GLOB programs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*/program.c")
 foreach(program IN LISTS programs)
@@ -23,6 +23,8 @@ add_library(mote SHARED version.c)
 target_link_libraries(mote PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,mote_core>")
 target_include_directories(mote PUBLIC include)
 set_target_properties(mote PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+add_subdirectory(mpi)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 add_executable(mote_command ${commands})

@@ -3,7 +3,7 @@
 #ifndef MOTE_DEVICE_DEVICE_H
 #define MOTE_DEVICE_DEVICE_H
 
-#include "core/base/error.h"
+#include "core/device/thread_pool.h"
 #include "kernels/lanes/program.h"
 #include "mote/device.h"
 
@@ -78,5 +78,8 @@ mote_status device_launch(device *target, device_program *program, const kernel_
                           mote_error *error);
 
 mote_status device_finish(device *target, mote_error *error);
+
+/* Lends a native device's threads for the host's own work. */
+thread_pool *device_threads(const device *target);
 
 #endif

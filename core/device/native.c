@@ -12,7 +12,7 @@
 
 /* Address space only: a page costs memory once a kernel touches it. */
 enum { LOCAL_BYTES = 4 << 20 };
-enum { HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20, COPY_PART = 128 << 10 };
 
 typedef struct {
     instruction_set isa;
@@ -132,28 +132,55 @@ static void release(device *target, device_buffer *buffer)
     (void)target, (void)buffer;
 }
 
+thread_pool *device_threads(const device *target)
+{
+    return ((const native_state *)target->state)->pool;
+}
+
+typedef struct {
+    char *to;
+    const char *from; /* NULL for zeros */
+    size_t bytes;
+} copy_job;
+
+static void copy_parts(void *context, int thread, int first, int end)
+{
+    (void)thread;
+    const copy_job *job = context;
+    size_t start = (size_t)first * COPY_PART;
+    size_t stop = (size_t)end * COPY_PART < job->bytes ? (size_t)end * COPY_PART : job->bytes;
+    if (job->from)
+        memcpy(job->to + start, job->from + start, stop - start);
+    else
+        memset(job->to + start, 0, stop - start);
+}
+
+static mote_status copy_bytes(const device *target, copy_job job)
+{
+    int parts = (int)((job.bytes + COPY_PART - 1) / COPY_PART);
+    thread_pool_run(device_threads(target), parts, copy_parts, &job);
+    return MOTE_OK;
+}
+
 static mote_status write_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                                 const void *data, mote_error *error)
 {
-    (void)target, (void)error;
-    memcpy((char *)buffer->handle + offset, data, bytes);
-    return MOTE_OK;
+    (void)error;
+    return copy_bytes(target, (copy_job){(char *)buffer->handle + offset, data, bytes});
 }
 
 static mote_status read_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                                void *data, mote_error *error)
 {
-    (void)target, (void)error;
-    memcpy(data, (const char *)buffer->handle + offset, bytes);
-    return MOTE_OK;
+    (void)error;
+    return copy_bytes(target, (copy_job){data, (const char *)buffer->handle + offset, bytes});
 }
 
 static mote_status zero_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                                mote_error *error)
 {
-    (void)target, (void)error;
-    memset((char *)buffer->handle + offset, 0, bytes);
-    return MOTE_OK;
+    (void)error;
+    return copy_bytes(target, (copy_job){(char *)buffer->handle + offset, NULL, bytes});
 }
 
 static mote_status map_buffer(device *target, device_buffer *buffer, size_t bytes,

@@ -10,8 +10,9 @@ typedef struct mote_device_settings {
     char device[MOTE_TEXT_SIZE];
     int64_t threads; /* 0 for every core */
     bool relaxed;    /* let OpenCL fuse and approximate, and admit devices that must */
-    /* Processes that share a machine divide its cores and GPUs: this one's place among them. */
-    int local_rank, local_ranks;
+    /* Those who share the run, or NULL; see mote/ranks.h. It must outlive the run. Ranks on one
+     * machine divide its cores and GPUs. */
+    const struct mote_ranks *ranks;
     struct mote_timeline *timeline; /* records what the devices do, or NULL; see mote/timeline.h */
 } mote_device_settings;
 
