@@ -81,7 +81,7 @@ typedef enum mote_spectrum {
     MOTE_SPECTRUM_MAXWELL /* theta */
 } mote_spectrum;
 
-typedef struct mote_source {
+typedef struct mote_neutron_source {
     double strength;
     int space;                 /* a mote_space */
     double lower[3], upper[3]; /* of the box; equal for a point */
@@ -89,10 +89,10 @@ typedef struct mote_source {
     double direction[3];       /* of the beam */
     int spectrum;              /* a mote_spectrum */
     double energy[2];
-} mote_source;
+} mote_neutron_source;
 
 /* Sources have no ids. */
-MOTE_API mote_source mote_transport_source(const mote_transport *run, int index);
+MOTE_API mote_neutron_source mote_transport_source(const mote_transport *run, int index);
 
 typedef struct mote_mesh {
     int id;
@@ -145,7 +145,8 @@ MOTE_API mote_status mote_transport_set_surface(mote_transport *run, int surface
 
 /* The source keeps its constraints. */
 MOTE_API mote_status mote_transport_set_source(mote_transport *run, int index,
-                                               const mote_source *source, mote_error *error);
+                                               const mote_neutron_source *source,
+                                               mote_error *error);
 
 /* Makes the mesh of that id a regular one, or adds it if the id is new. The name and the type are
  * not read. */
