@@ -20,7 +20,9 @@ using floats = std::vector<float>;
 
 inline mote_device_settings settings_for(const char *name, int threads = 1, bool relaxed = false)
 {
-    mote_device_settings settings = {"", threads, relaxed};
+    mote_device_settings settings = {};
+    settings.threads = threads;
+    settings.relaxed = relaxed;
     std::snprintf(settings.device, sizeof settings.device, "%s", name);
     return settings;
 }
