@@ -1,5 +1,6 @@
-add_library(mote_vtk STATIC vtk/DatasetView.cpp)
-target_link_libraries(mote_vtk PUBLIC mote VTK::CommonDataModel PRIVATE mote_options)
+add_library(mote_vtk STATIC vtk/DatasetView.cpp vtk/ImageInput.cpp vtk/PortView.cpp)
+target_link_libraries(mote_vtk PUBLIC mote VTK::CommonDataModel
+                      PRIVATE mote_options VTK::CommonExecutionModel)
 target_include_directories(mote_vtk PUBLIC "${PROJECT_SOURCE_DIR}")
 
 # Linking ParaView's Catalyst targets would drag in others that Debian does not ship.

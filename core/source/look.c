@@ -8,11 +8,14 @@ void look_set_port(mote_source *source, int port, port_look look)
 {
     char key[16];
     (void)snprintf(key, sizeof key, "%d", port);
-    json_object_set_new(json_object_get(source->look, "ports"), key,
-                        json_pack("{s:b,s:s*,s:s*,s:s}", "visible", look.is_visible,
-                                  "representation", look.representation, "array", look.array,
-                                  "association",
-                                  look.location == MOTE_ON_POINTS ? "POINTS" : "CELLS"));
+    json_t *ports = json_object_get(source->look, "ports");
+    json_t *entry =
+        json_pack("{s:b,s:b,s:s*,s:s*,s:s,s:o*}", "visible", look.is_visible, "legend",
+                  !look.hides_legend, "representation", look.representation, "array", look.array,
+                  "association", look.location == MOTE_ON_POINTS ? "POINTS" : "CELLS", "properties",
+                  look.properties ? json_loads(look.properties, 0, NULL) : NULL);
+    source->has_new_look |= !json_equal(entry, json_object_get(ports, key));
+    json_object_set_new(ports, key, entry);
 }
 
 static void set_array(mote_source *source, const char *array, json_t *look)

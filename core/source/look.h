@@ -10,6 +10,9 @@ typedef struct {
     const char *representation; /* ParaView's name, such as "Surface"; NULL to leave it */
     const char *array;          /* to colour by; NULL to leave it */
     mote_location location;
+    bool hides_legend;
+    /* More of the representation's properties, as JSON: {"PointSize": [4]}. May be NULL. */
+    const char *properties;
 } port_look;
 
 typedef struct {

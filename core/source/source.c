@@ -165,7 +165,8 @@ static void report_waiting_warnings(mote_source *source)
 {
     const char *message;
     json_t *is_reported;
-    json_object_foreach(source->messages, message, is_reported) report_once(source, false, message);
+    json_object_foreach (source->messages, message, is_reported)
+        report_once(source, false, message);
 }
 
 static void forget_reported(mote_source *source)
@@ -173,8 +174,7 @@ static void forget_reported(mote_source *source)
     const char *message;
     json_t *is_reported;
     void *next;
-    json_object_foreach_safe(source->messages, next, message, is_reported)
-    {
+    json_object_foreach_safe (source->messages, next, message, is_reported) {
         if (json_is_true(is_reported))
             json_object_del(source->messages, message);
     }
@@ -284,6 +284,10 @@ bool source_is_watched(const mote_source *source)
 bool mote_source_poll(mote_source *source)
 {
     mote_source_watch(source);
-    return source->command_status != MOTE_OK ||
-           (source->methods->poll && source->methods->poll(source));
+    host_mode host = plain_mode_enter();
+    bool has_news = source->methods->poll && source->methods->poll(source);
+    plain_mode_leave(&host);
+    has_news |= source->has_new_look;
+    source->has_new_look = false;
+    return has_news;
 }

@@ -12,6 +12,7 @@ struct mote_source {
     const source_class *methods;
     void *state;
     bool is_watched;
+    bool has_new_look; /* of a port, since the last poll */
 
     /* JSON objects serve as maps of texts. */
     json_t *properties, *facts;

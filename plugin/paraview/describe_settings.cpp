@@ -1,6 +1,7 @@
-// Run by the build: copies xml/Mote.xml, turning each <MoteSettings/> line into a group of
-// properties, one for each entry of a setting table.
+// Run by the build: copies a file of xml/ line by line. Each <MoteSettings/> becomes a group of
+// properties, and each kind, action and fact gets the numbered method that serves it.
 #include "mote/recording.h"
+#include "mote/source.h"
 #include "mote/transport.h"
 #include "plugin/paraview/SettingTexts.h"
 
@@ -8,6 +9,8 @@
 #include <cctype>
 #include <fstream>
 #include <iostream>
+#include <stdexcept>
+#include <vector>
 
 namespace
 {
@@ -20,6 +23,11 @@ std::string attribute(const std::string &line, const std::string &name)
         return "";
     const size_t start = found + opening.size();
     return line.substr(start, line.find('"', start) - start);
+}
+
+bool lists(const std::string &line, const std::string &name, const std::string &word)
+{
+    return (" " + attribute(line, name) + " ").find(" " + word + " ") != std::string::npos;
 }
 
 std::string escaped(const std::string &text)
@@ -118,15 +126,89 @@ void put_property(std::ostream &xml, const mote_setting &setting, const void *de
 void put_group(std::ostream &xml, const std::string &line, const mote_setting *table,
                const void *defaults)
 {
-    const std::string basic = " " + attribute(line, "basic") + " ";
     std::string members;
     for (const mote_setting *setting = table; setting->name; setting++) {
-        const std::string word = " " + std::string(setting->name) + " ";
-        put_property(xml, *setting, defaults, basic.find(word) != std::string::npos);
+        if (lists(line, "omit", setting->name) ||
+            !(attribute(line, "only").empty() || lists(line, "only", setting->name)))
+            continue;
+        put_property(xml, *setting, defaults, lists(line, "basic", setting->name));
         members += "<Property name=\"" + property_name(*setting) + "\"/>";
     }
     xml << "<PropertyGroup label=\"" << attribute(line, "label") << "\">" << members
         << "</PropertyGroup>\n";
+}
+
+void put_settings(std::ostream &xml, const std::string &line, const mote_source_kind *kind)
+{
+    if (!kind) {
+        const mote_transport_settings transport = mote_transport_default_settings();
+        mote_recording_settings recording;
+        mote_recording_default_settings(&recording);
+        const std::map<std::string, std::pair<const mote_setting *, const void *>> tables = {
+            {"transport", {mote_transport_setting_table(), &transport}},
+            {"recording", {mote_recording_setting_table(), &recording}},
+            {"piv", {mote_piv_setting_table(), &recording.piv}},
+            {"device", {mote_device_setting_table(), &recording.device}}};
+        const auto &[table, defaults] = tables.at(attribute(line, "table"));
+        return put_group(xml, line, table, defaults);
+    }
+    const mote_source_table *table = kind->tables;
+    while (table && table->name && table->name != attribute(line, "table"))
+        table++;
+    if (!table || !table->name)
+        throw std::runtime_error("the kind has no such table");
+    std::vector<max_align_t> defaults(table->size / sizeof(max_align_t) + 1);
+    if (table->set_defaults)
+        table->set_defaults(defaults.data());
+    put_group(xml, line, table->settings(), defaults.data());
+}
+
+std::string slot(const char *const *names, const std::string &name)
+{
+    constexpr int slot_count = 12; // in vtkMoteSource.h
+    for (int i = 0; i < slot_count && names && names[i]; i++)
+        if (names[i] == name)
+            return std::to_string(i);
+    throw std::runtime_error(name + " is not among the first 12 that the kind lists");
+}
+
+void replace(std::string &line, const std::string &old, const std::string &with)
+{
+    if (const size_t found = line.find(old); found != std::string::npos)
+        line.replace(found, old.size(), with);
+}
+
+const mote_source_kind *begin_proxy(std::string &line)
+{
+    int index = 0;
+    while (mote_source_kind_at(index) &&
+           mote_source_kind_at(index)->name != attribute(line, "kind"))
+        index++;
+    if (!mote_source_kind_at(index))
+        throw std::runtime_error("there is no such kind");
+    replace(line, "<SourceProxy",
+            "<MoteSourceProxy post_creation=\"Become" + std::to_string(index) + '"');
+    return mote_source_kind_at(index);
+}
+
+void put_line(std::ostream &xml, std::string line, const mote_source_kind *&kind)
+{
+    if (line.find("<MoteSettings") != std::string::npos)
+        return put_settings(xml, line, kind);
+    if (!attribute(line, "kind").empty())
+        kind = begin_proxy(line);
+    if (const std::string action = attribute(line, "action"); kind && !action.empty())
+        replace(line,
+                " action=", " command=\"Command" + slot(kind->commands, action) + "\" action=");
+    if (const std::string fact = attribute(line, "fact"); kind && !fact.empty())
+        replace(line, " fact=",
+                R"( si_class="vtkSIDataArrayProperty" command="GetFact)" + slot(kind->facts, fact) +
+                    "\" fact=");
+    if (kind)
+        replace(line, "</SourceProxy>",
+                R"(<StringVectorProperty name="Look" command="GetLook" information_only="1")"
+                R"( number_of_elements="1" panel_visibility="never"/></MoteSourceProxy>)");
+    xml << line << '\n';
 }
 
 } // namespace
@@ -137,23 +219,16 @@ int main(int argc, char **argv)
         std::cerr << "usage: mote_describe_settings PATTERN OUTPUT\n";
         return 2;
     }
-    const mote_transport_settings transport = mote_transport_default_settings();
-    mote_recording_settings recording;
-    mote_recording_default_settings(&recording);
-    const std::map<std::string, std::pair<const mote_setting *, const void *>> tables = {
-        {"transport", {mote_transport_setting_table(), &transport}},
-        {"recording", {mote_recording_setting_table(), &recording}},
-        {"piv", {mote_piv_setting_table(), &recording.piv}},
-        {"device", {mote_device_setting_table(), &recording.device}}};
-
     std::ifstream pattern(argv[1]);
     std::ofstream xml(argv[2]);
-    for (std::string line; std::getline(pattern, line);) {
-        const auto table = tables.find(attribute(line, "table"));
-        if (table == tables.end())
-            xml << line << '\n';
-        else
-            put_group(xml, line, table->second.first, table->second.second);
+    const mote_source_kind *kind = nullptr;
+    int number = 1;
+    try {
+        for (std::string line; std::getline(pattern, line); number++)
+            put_line(xml, line, kind);
+    } catch (const std::exception &failure) {
+        std::cerr << argv[1] << ':' << number << ": " << failure.what() << '\n';
+        return 1;
     }
     return pattern.eof() && xml.flush() ? 0 : 1;
 }

@@ -2,7 +2,7 @@
 #ifndef vtkMotePIV_h
 #define vtkMotePIV_h
 
-#include "vtkMoteSource.h"
+#include "vtkMoteOldSource.h"
 
 #include <vtkSmartPointer.h>
 
@@ -12,11 +12,11 @@
 struct mote_recording;
 struct mote_recording_observer;
 
-class VTKMOTESOURCES_EXPORT vtkMotePIV : public vtkMoteSource
+class VTKMOTESOURCES_EXPORT vtkMotePIV : public vtkMoteOldSource
 {
   public:
     static vtkMotePIV *New();
-    vtkTypeMacro(vtkMotePIV, vtkMoteSource);
+    vtkTypeMacro(vtkMotePIV, vtkMoteOldSource);
 
     void AddFileName(const char *path);
     void ClearFileNames();

@@ -1,51 +1,88 @@
-// What Mote's sources share: settings by name, and one message for each failure.
+// Any of the core's sources (mote/source.h) as a VTK algorithm.
 #ifndef vtkMoteSource_h
 #define vtkMoteSource_h
 
 #include "vtkMoteSourcesModule.h"
 
 #include <vtkDataObjectAlgorithm.h>
+#include <vtkNew.h>
+#include <vtkStringArray.h>
 
-#include <map>
-#include <string>
+#include <memory>
 
-struct mote_dataset;
+// ParaView calls these three without arguments, so the build numbers the kinds, commands and facts.
+#define MOTE_SLOT(n)                                                                               \
+    void Become##n()                                                                               \
+    {                                                                                              \
+        Become(n);                                                                                 \
+    }                                                                                              \
+    void Command##n()                                                                              \
+    {                                                                                              \
+        Command(n);                                                                                \
+    }                                                                                              \
+    vtkStringArray *GetFact##n()                                                                   \
+    {                                                                                              \
+        return GetFact(n);                                                                         \
+    }
 
 class VTKMOTESOURCES_EXPORT vtkMoteSource : public vtkDataObjectAlgorithm
 {
   public:
+    static vtkMoteSource *New();
     vtkTypeMacro(vtkMoteSource, vtkDataObjectAlgorithm);
 
-    // Names are those of the setting tables. Values are checked when the source next updates.
     void SetText(const char *name, const char *value);
     void SetInteger(const char *name, int value);
     void SetReal(const char *name, double value);
+    void SetReal3(const char *name, double x, double y, double z);
     void ClearList(const char *name);
     void AddToList(const char *name, double value);
+    void AddText(const char *name, const char *value);
+    void AddTexts(const char *name, const char *first, const char *second);
+
+    int CanReadFile(const char *path);
+    void Watch();
+    bool GetNeedsUpdate();
+    const char *GetLook();
+
+    MOTE_SLOT(0)
+    MOTE_SLOT(1)
+    MOTE_SLOT(2)
+    MOTE_SLOT(3)
+    MOTE_SLOT(4)
+    MOTE_SLOT(5)
+    MOTE_SLOT(6)
+    MOTE_SLOT(7)
+    MOTE_SLOT(8)
+    MOTE_SLOT(9)
+    MOTE_SLOT(10)
+    MOTE_SLOT(11)
 
   protected:
     vtkMoteSource();
+    ~vtkMoteSource() override;
 
-    // Reads the input. Returns the cause of a failure, or nothing.
-    virtual std::string Open() = 0;
-
-    // Calls Open if a property has changed, and says whether it succeeded. Stays silent, because
-    // ParaView asks for information before the user has had a chance to set anything.
-    bool EnsureOpen();
-
-    // Shows the failure once. The request must then succeed with an empty output, or VTK would add
-    // messages of its own.
-    void ReportFailure();
-
-    // Announces the grid, or an empty one if it is null.
-    static void DescribeGrid(vtkInformation *output, const mote_dataset *grid);
-
-    std::map<std::string, std::string> Settings;
-    std::string Failure;
+    int FillInputPortInformation(int port, vtkInformation *info) override;
+    int FillOutputPortInformation(int port, vtkInformation *info) override;
+    int RequestDataObject(vtkInformation *, vtkInformationVector **,
+                          vtkInformationVector *outputs) override;
+    int RequestInformation(vtkInformation *, vtkInformationVector **inputs,
+                           vtkInformationVector *outputs) override;
+    int RequestUpdateExtent(vtkInformation *, vtkInformationVector **inputs,
+                            vtkInformationVector *) override;
+    int RequestData(vtkInformation *request, vtkInformationVector **inputs,
+                    vtkInformationVector *outputs) override;
 
   private:
-    vtkMTimeType OpenedAt = 0;
-    vtkMTimeType ReportedAt = 0;
+    void Become(int kind);
+    void Command(int index);
+    vtkStringArray *GetFact(int index);
+    void Append(const char *name, char separator, const char *text);
+    void Compute(vtkInformationVector **inputs, double time);
+
+    struct Parts;
+    std::unique_ptr<Parts> Held;
+    vtkNew<vtkStringArray> Fact;
 };
 
 #endif

@@ -2,17 +2,17 @@
 #ifndef vtkMoteTransport_h
 #define vtkMoteTransport_h
 
-#include "vtkMoteSource.h"
+#include "vtkMoteOldSource.h"
 
 #include <memory>
 
 struct mote_transport;
 
-class VTKMOTESOURCES_EXPORT vtkMoteTransport : public vtkMoteSource
+class VTKMOTESOURCES_EXPORT vtkMoteTransport : public vtkMoteOldSource
 {
   public:
     static vtkMoteTransport *New();
-    vtkTypeMacro(vtkMoteTransport, vtkMoteSource);
+    vtkTypeMacro(vtkMoteTransport, vtkMoteOldSource);
 
     vtkSetStdStringFromCharMacro(FileName);
 

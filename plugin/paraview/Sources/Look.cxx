@@ -1,0 +1,247 @@
+#include "Look.h"
+
+#include "plugin/paraview/SettingTexts.h"
+
+#include <vtkDataObject.h>
+#include <vtkPVXMLElement.h>
+#include <vtkSMCoreUtilities.h>
+#include <vtkSMPVRepresentationProxy.h>
+#include <vtkSMParaViewPipelineControllerWithRendering.h>
+#include <vtkSMPropertyHelper.h>
+#include <vtkSMPropertyIterator.h>
+#include <vtkSMSessionProxyManager.h>
+#include <vtkSMStringVectorProperty.h>
+#include <vtkSMTransferFunctionProxy.h>
+#include <vtkSMViewProxy.h>
+
+#include <jansson.h>
+
+#include <set>
+#include <utility>
+
+namespace mote
+{
+namespace
+{
+
+// On a colour map that follows a look, this annotation holds the range or the labels last given.
+const char *const given = "mote.given";
+
+const char *text_of(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+std::string map_name(const char *array)
+{
+    return vtkSMCoreUtilities::SanitizeName(array) + ".PVLookupTable";
+}
+
+void set_values(vtkSMProxy *proxy, const char *name, const json_t *values)
+{
+    vtkSMProperty *property = proxy->GetProperty(name);
+    if (!property)
+        return;
+    std::vector<std::string> texts;
+    std::vector<double> numbers;
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        const json_t *value = json_array_get(values, i);
+        texts.emplace_back(json_is_string(value) ? json_string_value(value) : "");
+        numbers.push_back(json_number_value(value));
+    }
+    if (auto *strings = vtkSMStringVectorProperty::SafeDownCast(property))
+        strings->SetElements(texts);
+    else if (numbers.size() == 1)
+        vtkSMPropertyHelper(property).Set(numbers[0]);
+    else
+        vtkSMPropertyHelper(property).Set(numbers.data(), numbers.size());
+}
+
+// What a user would have changed, had they taken the map over.
+std::string signature(vtkSMProxy *map)
+{
+    std::string text;
+    if (vtkSMPropertyHelper(map, "IndexedLookup").GetAsInt()) {
+        for (const double channel : vtkSMPropertyHelper(map, "IndexedColors").GetDoubleArray())
+            text += number_text(static_cast<float>(channel)) + " ";
+        return text;
+    }
+    double range[2] = {0, 0};
+    vtkSMTransferFunctionProxy::GetRange(map, range);
+    return number_text(static_cast<float>(range[0])) + " " +
+           number_text(static_cast<float>(range[1]));
+}
+
+void follow(vtkSMProxy *map, const json_t *look)
+{
+    if (const json_t *range = json_object_get(look, "range")) {
+        const double low = json_number_value(json_array_get(range, 0));
+        const double high = json_number_value(json_array_get(range, 1));
+        vtkSMTransferFunctionProxy::RescaleTransferFunction(map, low, high);
+        if (vtkSMProxy *opacity = vtkSMPropertyHelper(map, "ScalarOpacityFunction").GetAsProxy())
+            vtkSMTransferFunctionProxy::RescaleTransferFunction(opacity, low, high);
+    } else {
+        vtkSMPropertyHelper(map, "IndexedLookup").Set(1);
+        set_values(map, "Annotations", json_object_get(look, "annotations"));
+        set_values(map, "IndexedColors", json_object_get(look, "colors"));
+    }
+    map->UpdateVTKObjects();
+    map->SetAnnotation(given, signature(map).c_str());
+}
+
+void dress_map(vtkSMProxy *map, const json_t *look)
+{
+    if (const char *preset = text_of(look, "preset"))
+        vtkSMTransferFunctionProxy::ApplyPreset(map, preset);
+    vtkSMPropertyHelper(map, "AutomaticRescaleRangeMode").Set("Never");
+    follow(map, look);
+    if (json_is_true(json_object_get(look, "log"))) {
+        vtkSMTransferFunctionProxy::MapControlPointsToLogSpace(map);
+        vtkSMPropertyHelper(map, "UseLogScale").Set(1);
+        map->UpdateVTKObjects();
+        map->SetAnnotation(given, signature(map).c_str());
+    }
+}
+
+void dress_representation(vtkSMProxy *proxy, json_t *look)
+{
+    if (auto *shown = vtkSMPVRepresentationProxy::SafeDownCast(proxy)) {
+        if (const char *type = text_of(look, "representation"))
+            shown->SetRepresentationType(type);
+        if (const char *array = text_of(look, "array"))
+            shown->SetScalarColoring(array, std::string(text_of(look, "association")) == "POINTS"
+                                                ? vtkDataObject::POINT
+                                                : vtkDataObject::CELL);
+    }
+    const char *name = nullptr;
+    json_t *values = nullptr;
+    json_object_foreach (json_object_get(look, "properties"), name, values)
+        set_values(proxy, name, values);
+    proxy->UpdateVTKObjects();
+}
+
+bool differ(const json_t *first, const json_t *second, const char *key)
+{
+    const json_t *before = json_object_get(first, key);
+    const json_t *after = json_object_get(second, key);
+    return after && !json_equal(before, after);
+}
+
+} // namespace
+
+json_t *Look::port(unsigned int index) const
+{
+    return json_object_get(json_object_get(look_.get(), "ports"), std::to_string(index).c_str());
+}
+
+json_t *Look::array_of(const std::string &name) const
+{
+    const char *array = nullptr;
+    json_t *look = nullptr;
+    json_object_foreach (json_object_get(look_.get(), "arrays"), array, look)
+        if (map_name(array) == name)
+            return look;
+    return nullptr;
+}
+
+void Look::read(const char *text)
+{
+    if (!text || std::exchange(text_, text) == text)
+        return;
+    const auto earlier = std::exchange(look_, {json_loads(text, 0, nullptr), json_decref});
+    json_t *arrays = json_object_get(look_.get(), "arrays");
+    const char *array = nullptr;
+    json_t *look = nullptr;
+    json_object_foreach (arrays, array, look) {
+        vtkSMProxy *map =
+            source_->GetSessionProxyManager()->GetProxy("lookup_tables", map_name(array).c_str());
+        if (map && map->HasAnnotation(given) && signature(map) == map->GetAnnotation(given) &&
+            differ(json_object_get(earlier.get(), "arrays"), arrays, array))
+            follow(map, look);
+    }
+}
+
+void Look::dress(const std::string &group, const std::string &name, vtkSMProxy *proxy) const
+{
+    if (group == "lookup_tables" && array_of(name) && !proxy->HasAnnotation(given))
+        dress_map(proxy, array_of(name));
+    if (group == "representations" && proxy->GetProperty("Input")) {
+        const vtkSMPropertyHelper input(proxy, "Input");
+        if (input.GetAsProxy() == source_ && port(input.GetOutputPort()))
+            dress_representation(proxy, port(input.GetOutputPort()));
+    }
+    if (group != "scalar_bars")
+        return;
+    const char *map = source_->GetSessionProxyManager()->GetProxyName(
+        "lookup_tables", vtkSMPropertyHelper(proxy, "LookupTable").GetAsProxy());
+    if (const char *title = map ? text_of(array_of(map), "title") : nullptr) {
+        vtkSMPropertyHelper(proxy, "Title").Set(title);
+        vtkSMPropertyHelper(proxy, "ComponentTitle").Set("");
+        proxy->UpdateVTKObjects();
+    }
+}
+
+void Look::arrange_port(unsigned int index, vtkSMProxy *view_proxy, json_t *earlier) const
+{
+    auto *view = vtkSMViewProxy::SafeDownCast(view_proxy);
+    json_t *look = port(index);
+    vtkSMProxy *shown = view->FindRepresentation(source_, static_cast<int>(index));
+    if (shown && earlier &&
+        (differ(earlier, look, "array") || differ(earlier, look, "representation") ||
+         differ(earlier, look, "properties")))
+        dress_representation(shown, look);
+    const bool is_visible = shown && vtkSMPropertyHelper(shown, "Visibility").GetAsInt();
+    const bool is_wanted = json_is_true(json_object_get(look, "visible"));
+    // Once the user has hidden a port, it stays hidden.
+    const bool is_ours = shown == nullptr || shown->HasAnnotation(given) || is_visible;
+    if (shown && !earlier && json_is_false(json_object_get(look, "legend")))
+        vtkSMPVRepresentationProxy::SetScalarBarVisibility(shown, view, false);
+    if (!view->IsA("vtkSMRenderViewProxy") || !differ(earlier, look, "visible") ||
+        is_wanted == is_visible || !is_ours)
+        return;
+    vtkNew<vtkSMParaViewPipelineControllerWithRendering> controller;
+    shown = controller->SetVisibility(source_, static_cast<int>(index), view, is_wanted);
+    if (shown)
+        shown->SetAnnotation(given, is_wanted ? nullptr : "hidden");
+    if (is_wanted && vtkSMPVRepresentationProxy::GetUsingScalarColoring(shown))
+        vtkSMPVRepresentationProxy::SetScalarBarVisibility(
+            shown, view, json_is_true(json_object_get(look, "legend")));
+}
+
+void Look::arrange_views()
+{
+    std::set<vtkSMProxy *> views;
+    for (unsigned int i = 0; i < source_->GetNumberOfConsumers(); i++) {
+        vtkSMProxy *consumer = source_->GetConsumerProxy(i);
+        for (unsigned int j = 0; consumer && j < consumer->GetNumberOfConsumers(); j++)
+            if (vtkSMViewProxy::SafeDownCast(consumer->GetConsumerProxy(j)))
+                views.insert(consumer->GetConsumerProxy(j));
+    }
+    if (views.empty())
+        return;
+    const auto earlier = std::exchange(arranged_, look_);
+    const json_t *ports = json_object_get(earlier.get(), "ports");
+    for (unsigned int index = 0; index < source_->GetNumberOfOutputPorts(); index++)
+        for (vtkSMProxy *view : views)
+            if (port(index))
+                arrange_port(index, view, json_object_get(ports, std::to_string(index).c_str()));
+}
+
+void Look::fill_tables()
+{
+    const auto each = vtk::TakeSmartPointer(source_->NewPropertyIterator());
+    for (each->Begin(); !each->IsAtEnd(); each->Next()) {
+        auto *fact = vtkSMStringVectorProperty::SafeDownCast(each->GetProperty());
+        vtkPVXMLElement *hints = fact ? fact->GetHints() : nullptr;
+        vtkPVXMLElement *fills = hints ? hints->FindNestedElementByName("Fills") : nullptr;
+        if (!fills || fact->GetNumberOfElements() < 2)
+            continue;
+        std::string whole;
+        for (const std::string &text : fact->GetElements())
+            whole += text + '\n';
+        if (std::exchange(filled_[each->GetKey()], whole) != whole)
+            source_->GetProperty(fills->GetAttribute("property"))->Copy(fact);
+    }
+}
+
+} // namespace mote

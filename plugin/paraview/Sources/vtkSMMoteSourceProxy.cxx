@@ -1,0 +1,97 @@
+#include "vtkSMMoteSourceProxy.h"
+
+#include "Look.h"
+
+#include <vtkClientServerStream.h>
+#include <vtkCommand.h>
+#include <vtkObjectFactory.h>
+#include <vtkSMPropertyHelper.h>
+#include <vtkSMProxyManager.h>
+#include <vtkSMSessionProxyManager.h>
+#include <vtkWeakPointer.h>
+
+#include <dlfcn.h>
+
+#include <utility>
+
+vtkStandardNewMacro(vtkSMMoteSourceProxy);
+
+struct vtkSMMoteSourceProxy::Parts {
+    mote::Look look;
+    vtkWeakPointer<vtkSMSessionProxyManager> manager;
+    unsigned long observer = 0;
+    bool is_busy = false;
+};
+
+namespace
+{
+
+// Asks for QCoreApplication::self by name, so that the plugin need not link Qt.
+bool is_in_gui()
+{
+    const auto *application =
+        static_cast<void **>(dlsym(RTLD_DEFAULT, "_ZN16QCoreApplication4selfE"));
+    return application && *application;
+}
+
+} // namespace
+
+vtkSMMoteSourceProxy::vtkSMMoteSourceProxy() : Held(new Parts{mote::Look(this), nullptr})
+{
+}
+
+vtkSMMoteSourceProxy::~vtkSMMoteSourceProxy()
+{
+    if (Held->manager)
+        Held->manager->RemoveObserver(Held->observer);
+}
+
+void vtkSMMoteSourceProxy::CreateVTKObjects()
+{
+    const bool is_new = !ObjectsCreated;
+    Superclass::CreateVTKObjects();
+    if (!is_new || !ObjectsCreated || !GetLocation())
+        return;
+    Held->manager = GetSessionProxyManager();
+    Held->observer = Held->manager->AddObserver(vtkCommand::RegisterEvent, this,
+                                                &vtkSMMoteSourceProxy::OnRegister);
+    if (!is_in_gui())
+        return;
+    vtkClientServerStream stream;
+    stream << vtkClientServerStream::Invoke << VTKOBJECT(this) << "Watch"
+           << vtkClientServerStream::End;
+    ExecuteStream(stream);
+}
+
+void vtkSMMoteSourceProxy::ReadLook()
+{
+    UpdatePropertyInformation();
+    Held->look.read(vtkSMPropertyHelper(this, "Look").GetAsString());
+}
+
+void vtkSMMoteSourceProxy::PostUpdateData(bool using_cache)
+{
+    Superclass::PostUpdateData(using_cache);
+    ReadLook();
+}
+
+// The GUI calls this when the source has news, before it renders: views can still be changed.
+void vtkSMMoteSourceProxy::MarkModified(vtkSMProxy *modified)
+{
+    Superclass::MarkModified(modified);
+    if (modified != this || !Held->manager || !is_in_gui() || GetNumberOfConsumers() == 0 ||
+        Held->manager->GetInLoadXMLState() || std::exchange(Held->is_busy, true))
+        return;
+    ReadLook();
+    Held->look.arrange_views();
+    Held->look.fill_tables();
+    Held->is_busy = false;
+}
+
+void vtkSMMoteSourceProxy::OnRegister(vtkObject *, unsigned long, void *registration)
+{
+    const auto *added = static_cast<vtkSMProxyManager::RegisteredProxyInformation *>(registration);
+    if (added && added->Type == vtkSMProxyManager::RegisteredProxyInformation::PROXY &&
+        !Held->manager->GetInLoadXMLState())
+        Held->look.dress(added->GroupName, added->ProxyName, added->Proxy);
+}
