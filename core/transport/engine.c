@@ -1,4 +1,4 @@
-/* The order of work: waves make generations, and generations make batches. */
+/* The order of work: rounds make generations, and generations make batches. */
 #include "core/base/float_mode.h"
 #include "core/transport/engine_state.h"
 
@@ -8,9 +8,8 @@
 
 enum {
     MAX_RETRIES = 4,
-    STALL_STEPS = 1 << 14,
     /* A multiplying fixed-source model starts small, to be stopped early if it is supercritical. */
-    FIRST_WAVE = 4096
+    FIRST_ROUND = 4096
 };
 
 static bool is_trial(const transport_engine *engine)
@@ -70,102 +69,27 @@ static mote_status repeat_batch(transport_engine *engine, mote_error *error)
                      engine->model->path);
 }
 
-static mote_status start_source_wave(transport_engine *engine, mote_error *error)
+static void begin_source_round(transport_engine *engine)
 {
     const model_run *run = &engine->model->run;
     const run_record *record = &engine->record;
     batch_state *batch = &engine->batch;
     bool is_first = !run->is_eigenvalue && batch->first_history == 0 &&
                     (is_trial(engine) || record->batches_done == 0);
-    int64_t room = is_first && engine->source_room > FIRST_WAVE ? FIRST_WAVE : engine->source_room;
+    int64_t room =
+        is_first && engine->source_room > FIRST_ROUND ? FIRST_ROUND : engine->source_room;
     int64_t left = run->particles - batch->first_history;
-    batch->source_count = (int)(left < room ? left : room);
+    batch->source_count = left < room ? left : room;
 
     random_stream *stream = &engine->params.stream;
     stream->generation = is_trial(engine)
                              ? ~(uint32_t)engine->trials_done
                              : (uint32_t)(record->generation_count + batch->generation);
-    stream->first_history = (uint32_t)batch->first_history;
     stream->branch = 0;
     const fission_site *bank = batch->generation > 0    ? engine->combed
                                : record->site_count > 0 ? record->sites
                                                         : NULL;
-    if (bank) {
-        batch->sums.source_weight += (fixed_sum)batch->source_count * (uint64_t)FIXED_ONE;
-        return start_wave(engine, bank + batch->first_history, batch->source_count, error);
-    }
-    MOTE_TRY(start_wave(engine, NULL, batch->source_count, error));
-    return weigh_births(engine, &batch->sums.source_weight, error);
-}
-
-static void note_lost(batch_state *batch, const history_outcome *outcomes, int count)
-{
-    for (int i = 0; i < count; i++) {
-        if (!WAS_LOST(outcomes[i].fate))
-            continue;
-        for (int axis = 0; axis < 3 && batch->lost_count < MAX_LOST_RECORDS; axis++)
-            batch->lost_positions[batch->lost_count][axis] =
-                (double)outcomes[i].site.position[axis] + outcomes[i].site.position_low[axis];
-        batch->lost_count++;
-    }
-}
-
-static int64_t lost_so_far(const transport_engine *engine)
-{
-    return engine->record.lost_particles + engine->batch.lost_count;
-}
-
-static bool are_too_many(const transport_engine *engine, int64_t lost)
-{
-    const model_run *run = &engine->model->run;
-    int64_t histories = engine->record.histories + (engine->batch.generation + 1) * run->particles;
-    return lost > 0 && lost >= run->max_lost_particles &&
-           (double)lost >= run->max_lost_fraction * (double)histories;
-}
-
-static mote_status check_lost(const transport_engine *engine, mote_error *error)
-{
-    const run_record *record = &engine->record;
-    int64_t lost = lost_so_far(engine);
-    if (!are_too_many(engine, lost))
-        return MOTE_OK;
-    const double *at =
-        record->lost_particles ? record->lost_positions[0] : engine->batch.lost_positions[0];
-    return MOTE_FAIL(
-        error, MOTE_RUN_FAILED,
-        "%s: %lld particles were lost, the first at (%.7g, %.7g, %.7g): there is a gap "
-        "between cells, or no boundary beyond; try `mote check`",
-        engine->model->path, (long long)lost, at[0], at[1], at[2]);
-}
-
-static mote_status fail_endless(const transport_engine *engine, const history_outcome *outcomes,
-                                mote_error *error)
-{
-    const history_outcome *endless = outcomes;
-    while (endless->fate != FATE_ENDLESS && endless + 1 < outcomes + engine->params.count)
-        endless++;
-    const float *at = endless->site.position;
-    return MOTE_FAIL(
-        error, MOTE_RUN_FAILED,
-        "%s: a history cannot end: after %d steps it is at (%g, %g, %g); a boundary is missing, or "
-        "nothing there absorbs it (max_particle_events raises the limit)",
-        engine->model->path, engine->params.max_history_steps, at[0], at[1], at[2]);
-}
-
-static mote_status collect_wave(transport_engine *engine, bool is_endless, mote_error *error)
-{
-    batch_state *batch = &engine->batch;
-    int count = engine->params.count;
-    history_outcome *outcomes = NULL;
-    MOTE_TRY(device_map(engine->here->target, engine->here->outcomes, count * sizeof *outcomes,
-                        MAP_READ, (void **)&outcomes, error));
-    mote_status status = is_endless ? fail_endless(engine, outcomes, error) : MOTE_OK;
-    if (!is_endless && gather_outcomes(outcomes, count, &batch->sums, engine->produced) > 0)
-        note_lost(batch, outcomes, count);
-    note_splits(engine, outcomes);
-    MOTE_TRY(device_unmap(engine->here->target, engine->here->outcomes, error));
-    MOTE_TRY(status);
-    return check_lost(engine, error);
+    begin_round(engine, batch->source_count, bank, 0);
 }
 
 static mote_status end_generation(transport_engine *engine, mote_error *error)
@@ -174,25 +98,28 @@ static mote_status end_generation(transport_engine *engine, mote_error *error)
     batch_state *batch = &engine->batch;
     int index = engine->record.generation_count + batch->generation;
     generation_record *generation = &engine->record.generations[index];
+    const history_sums *sums = &batch->sums;
     *generation = (generation_record){0};
-    double source_weight = fmax(fixed_value(batch->sums.source_weight), fixed_value(1));
-    for (int score = run->is_eigenvalue ? 0 : GLOBAL_LEAKAGE; score < GLOBAL_COUNT; score++)
-        generation->globals[score] = fixed_value(batch->sums.globals[score]) / source_weight;
-    generation->globals[GLOBAL_LEAKAGE] +=
-        fixed_value(batch->sums.leakage_remainder) / FIXED_ONE / source_weight;
+    double source_weight = fmax(fixed_value(sums->source_weight), fixed_value(1));
+    generation->globals[GLOBAL_LEAKAGE] =
+        fixed_value(sums->leakage) / source_weight +
+        fixed_value(sums->leakage_remainder) / FIXED_ONE / source_weight;
     if (run->is_eigenvalue) {
-        if (batch->sums.site_weight == 0)
+        generation->globals[GLOBAL_K_COLLISION] = fixed_value(sums->k_collision) / source_weight;
+        generation->globals[GLOBAL_K_ABSORPTION] = fixed_value(sums->site_weight) / source_weight;
+        generation->globals[GLOBAL_K_TRACK_LENGTH] =
+            fixed_value(sums->k_track_length) / source_weight;
+        if (sums->site_weight == 0)
             return MOTE_FAIL(error, MOTE_RUN_FAILED,
                              "%s: the population died out: no neutron of generation %d caused a "
                              "fission; put the source in the fuel, or use more particles",
                              engine->model->path, index + 1);
-        comb_sites(engine->produced, &batch->sums, comb_uniform(&engine->params.stream, 0),
-                   run->particles, 1.0f, engine->combed);
-        generation->entropy = source_entropy(&engine->entropy, engine->combed, run->particles);
+        deal_sites(engine, run->particles, 1.0f, run->particles);
+        generation->entropy = take_entropy(&engine->entropy, engine->ranks);
     }
     batch->generation++;
     batch->first_history = 0;
-    batch->sums = (generation_sums){0};
+    batch->sums = (history_sums){0};
     return MOTE_OK;
 }
 
@@ -205,40 +132,44 @@ static mote_status end_batch(transport_engine *engine, mote_error *error)
         bool has_overflowed = false;
         MOTE_TRY(fold_tallies(engine, is_trial(engine) ? engine->trial_tallies : record->tallies,
                               &has_overflowed, error));
-        engine->are_sums_clear = true;
+        engine->are_sums_clear = !has_overflowed;
         if (has_overflowed)
             return repeat_batch(engine, error);
     }
     if (is_trial(engine)) {
         engine->batch = (batch_state){0};
-        return end_trial_batch(engine, error);
+        return mote_ranks_agree(engine->ranks, end_trial_batch(engine, error), error);
     }
-    for (int i = 0; i < batch->lost_count && record->lost_particles + i < MAX_LOST_RECORDS; i++)
-        memcpy(record->lost_positions[record->lost_particles + i], batch->lost_positions[i],
-               sizeof batch->lost_positions[i]);
-    record->lost_particles += batch->lost_count;
+    for (int i = 0; i < batch->lost.count && record->lost_particles + i < MAX_LOST_RECORDS; i++)
+        memcpy(record->lost_positions[record->lost_particles + i], batch->lost.positions[i],
+               sizeof batch->lost.positions[i]);
+    record->lost_particles += batch->lost.count;
     record->histories += batch->generation * run->particles;
     record->generation_count += batch->generation;
     record->batches_done++;
     if (run->is_eigenvalue) {
         fission_site *spent = record->sites;
         record->sites = engine->combed;
-        record->site_count = run->particles;
+        record->site_count = share_size(engine->ranks, own_rank(engine->ranks), run->particles);
         engine->combed = spent;
     }
     engine->batch = (batch_state){0};
     return MOTE_OK;
 }
 
-static mote_status end_wave(transport_engine *engine, mote_error *error)
+static mote_status end_round(transport_engine *engine, mote_error *error)
 {
     const model_run *run = &engine->model->run;
     batch_state *batch = &engine->batch;
-    batch->is_wave_running = false;
+    add_sums(&batch->sums, &batch->round.sums);
+    /* The comb's random numbers belong to the round, not to this rank's last wave. */
+    engine->params.stream.first_history = (uint32_t)batch->first_history;
+    bool has_offspring = false;
     if (!run->is_eigenvalue)
-        MOTE_TRY(start_offspring(engine, error));
-    if (batch->is_wave_running)
+        MOTE_TRY(begin_offspring(engine, &has_offspring, error));
+    if (has_offspring)
         return MOTE_OK;
+    batch->round.has_begun = false;
     batch->finished = 0;
     batch->first_history += batch->source_count;
     if (batch->first_history < run->particles)
@@ -248,49 +179,24 @@ static mote_status end_wave(transport_engine *engine, mote_error *error)
                                                                     : end_batch(engine, error);
 }
 
-/* Scoring trapped histories all the way to the step limit would take long. */
-static void watch_for_stall(transport_engine *engine, const wave_status *status)
-{
-    batch_state *batch = &engine->batch;
-    bool has_stalled =
-        status->finished == batch->last_finished && status->finished < engine->params.count;
-    batch->stalled_steps = has_stalled ? batch->stalled_steps + engine->params.steps : 0;
-    batch->last_finished = status->finished;
-    if (batch->stalled_steps < STALL_STEPS || engine->has_long_histories)
-        return;
-    batch->is_dry = true;
-    memset(engine->params.tallies.scorer_counts, 0, sizeof engine->params.tallies.scorer_counts);
-}
-
 static mote_status advance(transport_engine *engine, mote_error *error)
 {
     batch_state *batch = &engine->batch;
-    if (!batch->has_begun)
-        MOTE_TRY(begin_batch(engine, error));
-    if (!batch->is_wave_running)
-        MOTE_TRY(start_source_wave(engine, error));
-    batch->is_wave_running = true;
+    mote_status status = batch->has_begun ? MOTE_OK : begin_batch(engine, error);
+    if (!batch->round.has_begun)
+        begin_source_round(engine);
     engine->are_sums_clear &= !is_active(engine);
 
-    wave_status status;
-    MOTE_TRY(advance_wave(engine, &status, error));
-    watch_for_stall(engine, &status);
-    if (engine->params.stream.branch == 0)
-        batch->finished = status.finished;
-
-    if (status.endless > 0 && are_too_many(engine, lost_so_far(engine) + status.endless))
-        return collect_wave(engine, true, error);
-    if (status.faults & FAULT_OVERFLOW)
+    round_verdict verdict = VERDICT_FAILED;
+    MOTE_TRY(advance_round(engine, status, &verdict, error));
+    if (verdict == VERDICT_DONE)
+        return end_round(engine, error);
+    if (verdict == VERDICT_OVERFLOW)
         return repeat_batch(engine, error);
-    if (status.finished < engine->params.count)
-        return MOTE_OK;
-    if (batch->is_dry) {
-        engine->has_long_histories = true;
+    engine->has_long_histories |= verdict == VERDICT_LONG_HISTORIES;
+    if (verdict != VERDICT_UNFINISHED)
         *batch = (batch_state){.retries = batch->retries};
-        return MOTE_OK;
-    }
-    MOTE_TRY(collect_wave(engine, false, error));
-    return end_wave(engine, error);
+    return MOTE_OK;
 }
 
 mote_status engine_advance(transport_engine *engine, mote_error *error)
@@ -312,6 +218,7 @@ mote_status engine_create(const transport_model *model, tracking_method tracking
     if (!*engine)
         return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
     (*engine)->model = model;
+    (*engine)->ranks = device_settings->ranks;
     (*engine)->are_sums_clear = true;
     fenv_t host_mode = float_mode_reset();
     mote_status status = set_up_engine(*engine, tracking, device_settings, error);
@@ -355,6 +262,11 @@ double engine_batch_progress(const transport_engine *engine)
 run_record *engine_record(transport_engine *engine)
 {
     return &engine->record;
+}
+
+const mote_ranks *engine_ranks(const transport_engine *engine)
+{
+    return engine->ranks;
 }
 
 tracking_method engine_tracking(const transport_engine *engine)

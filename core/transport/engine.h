@@ -1,4 +1,4 @@
-/* Runs a transport model, batch by batch, on one device. */
+/* Runs a transport model, batch by batch, alone or as one of several ranks. */
 #ifndef MOTE_TRANSPORT_ENGINE_H
 #define MOTE_TRANSPORT_ENGINE_H
 
@@ -45,11 +45,12 @@ typedef struct {
     tally_record *tallies;
     int64_t histories, lost_particles;
     double lost_positions[MAX_LOST_RECORDS][3];
+    /* This rank's share, and all that differs between ranks. */
     int64_t site_count;  /* 0 before the first batch and in fixed-source runs */
-    fission_site *sites; /* room for one per particle */
+    fission_site *sites; /* room for one per particle of the largest share */
 } run_record;
 
-/* The model must outlive the engine. */
+/* The model must outlive the engine. Not collective: agree on the status before advancing. */
 mote_status engine_create(const transport_model *model, tracking_method tracking,
                           const mote_device_settings *device_settings, transport_engine **engine,
                           mote_error *error);
@@ -57,7 +58,7 @@ void engine_destroy(transport_engine *engine);
 
 /* Works for some milliseconds, and no further than the end of a batch. The record changes only
  * when a batch ends. The caller decides how many batches to run: at most the larger of the
- * model's `batches` and `max_batches`. */
+ * model's `batches` and `max_batches`. Collective; among ranks it takes up to a quarter second. */
 mote_status engine_advance(transport_engine *engine, mote_error *error);
 
 /* How much of the batch in progress is done, from 0 to 1. */
@@ -80,6 +81,7 @@ int engine_trials_left(const transport_engine *engine);
 /* The lower bounds of a set of generated windows, 0 where there is none. Final after the trials. */
 const double *engine_generated_windows(const transport_engine *engine, int index);
 
+const struct mote_ranks *engine_ranks(const transport_engine *engine);
 tracking_method engine_tracking(const transport_engine *engine);
 const char *engine_device_name(const transport_engine *engine);
 bool engine_is_exact(const transport_engine *engine);

@@ -2,9 +2,11 @@
 #ifndef MOTE_TRANSPORT_ENGINE_STATE_H
 #define MOTE_TRANSPORT_ENGINE_STATE_H
 
+#include "core/ranks/deal.h"
 #include "core/transport/bank.h"
 #include "core/transport/compile/compile.h"
 #include "core/transport/compile/graph.h"
+#include "core/transport/entropy.h"
 #include "core/transport/stations.h"
 
 enum { MULTIGROUP_KERNELS(KERNEL_ENUMERATOR) };
@@ -12,24 +14,62 @@ enum { MULTIGROUP_KERNELS(KERNEL_ENUMERATOR) };
 /* How many points one launch locates. */
 enum { LOCATED_POINTS = 4096 };
 
-/* The batch in progress. Its generations run as waves, each of as many histories as fit on the
- * device. In a fixed-source run, further waves follow the fission neutrons of each. */
+/* A round is a list of histories that can run at once: a generation; or in a fixed-source run a
+ * stretch of the source, and then each brood of its offspring. Every rank has an equal share of it,
+ * which it runs in waves that fit its device, and gathers in parts for its threads. */
+enum { PART_HISTORIES = 512 };
+
+/* Among ranks, the last in this order holds. */
+typedef enum {
+    VERDICT_DONE,
+    VERDICT_UNFINISHED,
+    VERDICT_REPEAT,         /* the batch starts again */
+    VERDICT_LONG_HISTORIES, /* likewise, now that they are known to end */
+    VERDICT_OVERFLOW,       /* likewise, with a coarser scale */
+    VERDICT_FAILED
+} round_verdict;
+
+typedef struct {
+    int64_t count;
+    double positions[MAX_LOST_RECORDS][3];
+} lost_list;
+
+typedef struct {
+    bool has_begun, is_wave_running;
+    bool is_dry;               /* it has stopped scoring, to see sooner whether its histories end */
+    int64_t first, share;      /* this rank's histories */
+    const fission_site *sites; /* where those start; NULL for the model's sources */
+    int64_t first_copy;        /* from here on in the share, they are in `reborn` instead */
+    int64_t done;              /* in the waves before this one */
+    int finished;              /* in this wave */
+    int64_t stalled_steps;     /* since a history last ended */
+    fixed_sum source_weight;
+    lost_list lost;
+    history_sums sums; /* of all ranks, once they are done */
+} round_state;
+
 typedef struct {
     bool has_begun;
-    bool is_dry; /* it has stopped scoring, to find out sooner whether its histories end */
-    int64_t stalled_steps; /* since a history last ended */
+    round_verdict verdict; /* set to stop this rank's work */
     int retries;           /* after an overflow, each with a coarser scale */
     int generation;
-    int64_t first_history; /* of the wave */
-    int source_count;      /* histories in the wave that came from the source */
-    double first_yield;    /* their fission neutrons */
-    bool is_wave_running;
-    int finished, last_finished; /* in the wave from the source, and in this one */
-    int64_t copy_count;          /* that the last wave's splits ask for */
-    generation_sums sums;
-    int64_t lost_count;
-    double lost_positions[MAX_LOST_RECORDS][3];
+    int64_t first_history, source_count; /* of the latest round from the source */
+    int64_t finished;                    /* of those, on all ranks */
+    double first_yield;                  /* their fission neutrons */
+    round_state round;
+    history_sums sums; /* of the generation */
+    lost_list lost;
 } batch_state;
+
+typedef struct {
+    history_sums sums;
+    fixed_sum length_before; /* under the comb */
+} share_part;
+
+typedef struct {
+    history_sums sums;
+    int64_t finished, verdict;
+} rank_report;
 
 typedef struct {
     double *flux, *lower;
@@ -38,6 +78,7 @@ typedef struct {
 
 struct transport_engine {
     const transport_model *model;
+    const mote_ranks *ranks;
     arena memory;
     zone_map zones;
     tally_layout *layouts;
@@ -47,17 +88,24 @@ struct transport_engine {
     station home, *here;
     transport_params params;
     int32_t active_scorers[EVENT_COUNT];
-    int source_room; /* for a wave from the source; its copies need the rest */
+    int64_t source_room, offspring_room; /* the largest rounds, over all ranks */
+    int64_t share_room;
+    int wave_room; /* may be lowered between waves */
 
     run_record record;
     batch_state batch;
     bool are_sums_clear;
     bool has_long_histories; /* that do end */
+
+    /* What a part's histories leave lies from the part's first slot on. */
+    share_part *parts;
     fission_site *produced, *combed;
+    split_record *splits;
+    birth_record *reborn;
+    rank_report *reports;
+    dealer dealer;
 
     window_record *window_records;
-    int32_t *copies; /* by history */
-    word *reborn;
     generated_windows *generated; /* by set */
     tally_record *trial_tallies;  /* only the generator's have sums */
     int trial_count, trials_done;
@@ -66,6 +114,16 @@ struct transport_engine {
 static inline int generations_per_batch(const transport_model *model)
 {
     return model->run.is_eigenvalue ? model->run.generations_per_batch : 1;
+}
+
+static inline int part_count(int64_t histories)
+{
+    return (int)((histories + PART_HISTORIES - 1) / PART_HISTORIES);
+}
+
+static inline thread_pool *host_threads(const transport_engine *engine)
+{
+    return device_threads(engine->home.target);
 }
 
 /* setup.c */
@@ -91,15 +149,34 @@ mote_status advance_wave(transport_engine *engine, wave_status *status, mote_err
 mote_status launch_over_items(transport_engine *engine, int kernel, device_buffer *input,
                               device_buffer *output, mote_error *error);
 
-/* offspring.c. start_offspring leaves `is_wave_running` false if there are none. */
-void note_splits(transport_engine *engine, const history_outcome *outcomes);
-mote_status start_offspring(transport_engine *engine, mote_error *error);
+/* rounds.c */
+void size_rounds(transport_engine *engine);
+mote_status allocate_rounds(transport_engine *engine, mote_error *error);
+
+/* share.c. The last `copies` of the round's `size` histories come from splits. */
+void begin_round(transport_engine *engine, int64_t size, const fission_site *sites, int64_t copies);
+mote_status work_on_share(transport_engine *engine, mote_error *error); /* for one launch */
+
+/* meeting.c. advance_round is collective, and all ranks get the same verdict. It reports `status`
+ * instead of working if that is a failure. */
+mote_status advance_round(transport_engine *engine, mote_status status, round_verdict *verdict,
+                          mote_error *error);
+bool are_too_many_lost(const transport_engine *engine, int64_t in_round);
+
+/* comb.c. Collective. Each chooses from what the finished round left, and gives this rank its share
+ * of a new round of `size`: sites come first, in `combed`, and copies last, in `reborn`. */
+void deal_sites(transport_engine *engine, int64_t count, float weight, int64_t size);
+void deal_every_site(transport_engine *engine, int64_t size);
+void deal_copies(transport_engine *engine, int64_t count, int64_t size);
+
+/* offspring.c. Collective. Begins the round of the finished one's offspring, if it has any. */
+mote_status begin_offspring(transport_engine *engine, bool *has_any, mote_error *error);
 
 /* generator.c */
 mote_status allocate_generator(transport_engine *engine, mote_error *error);
 mote_status end_trial_batch(transport_engine *engine, mote_error *error);
 
-/* fold.c. Adds the batch's integer sums to the tallies and clears them, unless they overflow. */
+/* fold.c. Collective. Moves all ranks' integer sums into the tallies, unless they overflow. */
 mote_status fold_tallies(transport_engine *engine, const tally_record *tallies,
                          bool *has_overflowed, mote_error *error);
 

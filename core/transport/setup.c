@@ -15,10 +15,12 @@ enum { MAX_TALLY_SUMS = 1 << 28, MIN_HISTORY_STEPS = 1 << 20 };
 /* Beyond this, delta tracking spends longer on virtual collisions than it saves on surfaces. */
 #define MAX_MAJORANT_EXCESS 3.5
 
-static mote_status check_size(const transport_model *model, mote_error *error)
+static mote_status check_size(const transport_model *model, const mote_ranks *ranks,
+                              mote_error *error)
 {
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    double sites = model->run.is_eigenvalue ? 3.0 * (double)model->run.particles : 0.0;
+    double sites =
+        model->run.is_eigenvalue ? 3.0 * (double)model->run.particles / rank_count(ranks) : 0.0;
     double bytes = sites * sizeof(fission_site);
     if (model->run.particles > INT32_MAX || bytes > memory)
         return MOTE_FAIL(error, MOTE_NO_MEMORY,
@@ -117,15 +119,9 @@ static mote_status allocate_record(transport_engine *engine, mote_error *error)
     const model_run *run = &model->run;
     run_record *record = &engine->record;
     size_t batches = (size_t)(run->max_batches > run->batches ? run->max_batches : run->batches);
-    size_t sites = run->is_eigenvalue ? (size_t)run->particles : (size_t)engine->params.stride;
     ARENA_NEW(&engine->memory, record->generations, batches * (size_t)generations_per_batch(model),
               error);
-    ARENA_NEW(&engine->memory, record->sites, run->is_eigenvalue ? sites : 0, error);
-    ARENA_NEW(&engine->memory, engine->produced, sites, error);
-    ARENA_NEW(&engine->memory, engine->combed, sites, error);
-    size_t copies = model->window_count ? (size_t)engine->params.stride : 0;
-    ARENA_NEW(&engine->memory, engine->copies, copies, error);
-    ARENA_NEW(&engine->memory, engine->reborn, copies * BIRTH_FIELDS, error);
+    MOTE_TRY(allocate_rounds(engine, error));
     ARENA_NEW(&engine->memory, record->tallies, model->tally_count, error);
     for (int i = 0; i < model->tally_count; i++) {
         record->tallies[i].estimator = engine->layouts[i].estimator;
@@ -169,8 +165,7 @@ static mote_status compile_and_load(transport_engine *engine, tracking_method tr
                                   : compile_physics(job, &engine->params, majorants));
     MOTE_TRY(survey_model(engine, geometry.varying_axes, majorants, &survey, error));
     MOTE_TRY(choose_tracking(engine, tracking, &geometry, majorants, &survey, error));
-    MOTE_TRY(
-        entropy_grid_create(model, &survey.fissionable, &engine->memory, &engine->entropy, error));
+    lay_entropy_grid(model, &survey.fissionable, &engine->entropy);
 
     MOTE_TRY(compile_sources(job, &engine->params));
     ARENA_NEW(&engine->memory, engine->window_records, model->window_count, error);
@@ -184,7 +179,7 @@ static mote_status compile_and_load(transport_engine *engine, tracking_method tr
 mote_status set_up_engine(transport_engine *engine, tracking_method tracking,
                           const mote_device_settings *device_settings, mote_error *error)
 {
-    MOTE_TRY(check_size(engine->model, error));
+    MOTE_TRY(check_size(engine->model, engine->ranks, error));
     MOTE_TRY(map_zones(engine->model, &engine->memory, &engine->zones, error));
     MOTE_TRY(check_fission(engine, error));
     MOTE_TRY(open_stations(engine, device_settings, error));

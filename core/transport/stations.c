@@ -1,30 +1,14 @@
 /* The engine's side on a device: its program, and the buffers for tables, waves and tallies. */
 #include "core/transport/engine_state.h"
 
-#include <math.h>
 #include <string.h>
 
 extern const kernel_program transport_program, continuous_program;
 
-enum {
-    MAX_WAVE = 1 << 20,
-    ROOM_FOR_COPIES = 8,
-    DEVICE_GROUP_SIZE = 64,
-    DEVICE_GROUPS_PER_UNIT = 16,
-    MAX_TALLY_COPIES = 64
-};
+enum { DEVICE_GROUP_SIZE = 64, DEVICE_GROUPS_PER_UNIT = 16, MAX_TALLY_COPIES = 64 };
 
 /* Private copies of the tallies spare atomic adds, as long as they are small. */
 #define TALLY_COPY_BYTES ((size_t)256 << 20)
-
-static void size_waves(transport_engine *engine)
-{
-    size_t growth = engine->model->window_count ? ROOM_FOR_COPIES : 1;
-    engine->source_room =
-        (int)fmin((double)engine->model->run.particles, (double)MAX_WAVE / (double)growth);
-    size_t wave = growth * (size_t)engine->source_room;
-    engine->params.stride = (int32_t)((wave + MAX_LANES - 1) / MAX_LANES * MAX_LANES);
-}
 
 static mote_status allocate_waves(station *place, size_t stride, mote_error *error)
 {
@@ -50,7 +34,7 @@ mote_status open_stations(transport_engine *engine, const mote_device_settings *
                           mote_error *error)
 {
     station *home = engine->here = &engine->home;
-    size_waves(engine);
+    size_rounds(engine);
     MOTE_TRY(device_open(settings, &home->target, error));
     MOTE_TRY(device_load(home->target,
                          engine->model->is_continuous ? &continuous_program : &transport_program,
