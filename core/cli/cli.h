@@ -3,6 +3,7 @@
 #ifndef MOTE_CLI_CLI_H
 #define MOTE_CLI_CLI_H
 
+#include "mote/ranks.h"
 #include "mote/settings.h"
 
 #include <jansson.h>
@@ -13,6 +14,7 @@ typedef struct cli_command {
     const char *name;
     const char *operands;    /* for the usage line: "MODEL"; NULL if it takes none */
     bool takes_many;         /* one operand or more, rather than exactly one */
+    bool is_shared;          /* among ranks, under mpirun; its failures must be agreed */
     const char *summary;     /* a few words for the list of commands */
     const char *description; /* paragraphs for its own help, wrapped when printed; may be NULL */
     const char *output_help; /* describes -o FILE; NULL if the command writes no files */
@@ -33,6 +35,7 @@ struct cli_call {
     const char **operands, **outputs;
     bool json, quiet;
 
+    const mote_ranks *ranks; /* NULL when alone. Only the first is heard. */
     const cli_command *command;
     char *const *arguments; /* those after the command's name; ends with NULL */
 };
@@ -64,6 +67,11 @@ void cli_progress(const cli_call *call, double fraction, const char *format, ...
 /* Whether Ctrl-C or SIGTERM has come. Until the first call, and from the second signal, they end
  * the process at once; so poll between steps, and call it once before writing files. */
 bool cli_interrupted(void);
+
+int cli_rank_count(const cli_call *call);
+
+/* For "... on %s": the device's name, and the number of ranks if there are several. */
+mote_error cli_name_devices(const cli_call *call, const char *device);
 
 /* A steady clock. */
 double cli_seconds(void);

@@ -12,6 +12,13 @@ void print_command_help(const cli_command *command, const cli_settings *settings
 
 void clear_progress(void);
 
+/* Joins the other ranks, if there are any, until the process exits. */
+mote_status join_ranks(cli_call *call, mote_error *error);
+void leave_ranks(void);
+
+/* False on all ranks but the first, which would only repeat it. */
+bool is_heard(void);
+
 /* If a signal was caught, dies of it, so that a shell loop around the command stops too. */
 void die_if_interrupted(void);
 

@@ -33,7 +33,9 @@ static int exit_status(mote_status status, const mote_error *error)
     clear_progress();
     if (status != MOTE_OK) {
         (void)fflush(stdout);
-        (void)fprintf(stderr, "mote: %s\n", error->message[0] ? error->message : "stopped");
+        if (is_heard())
+            (void)fprintf(stderr, "mote: %s\n", error->message[0] ? error->message : "stopped");
+        leave_ranks();
         if (status == MOTE_CANCELLED)
             die_if_interrupted();
         return status == MOTE_BAD_SETTING ? EXIT_USAGE : EXIT_FAILURE;
@@ -52,9 +54,12 @@ static int run_command(const cli_command *command, char *const *arguments, int r
                      .arguments = arguments,
                      .operands = calloc((size_t)room, sizeof(char *)),
                      .outputs = calloc((size_t)room, sizeof(char *))};
-    mote_status status = call.operands && call.outputs
-                             ? command->run(&call, &error)
-                             : cli_fail(&error, MOTE_NO_MEMORY, "out of memory");
+    mote_status status =
+        call.operands && call.outputs ? MOTE_OK : cli_fail(&error, MOTE_NO_MEMORY, "out of memory");
+    if (status == MOTE_OK && command->is_shared)
+        status = join_ranks(&call, &error);
+    if (status == MOTE_OK)
+        status = command->run(&call, &error);
     free(call.operands);
     free(call.outputs);
     return exit_status(status, &error);

@@ -18,6 +18,8 @@ static mote_error format_line(const char *format, va_list arguments)
 
 static void print_line(const char *prefix, const char *format, va_list arguments)
 {
+    if (!is_heard())
+        return;
     mote_error line = format_line(format, arguments);
     clear_progress();
     (void)fflush(stdout);

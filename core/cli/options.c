@@ -24,7 +24,9 @@ __attribute__((format(printf, 2, 3))) static _Noreturn void refuse(const cli_cal
     va_start(arguments, format);
     (void)vsnprintf(problem.message, sizeof problem.message, format, arguments);
     va_end(arguments);
-    (void)fprintf(stderr, "mote: %s; see `mote %s --help`\n", problem.message, call->command->name);
+    if (is_heard())
+        (void)fprintf(stderr, "mote: %s; see `mote %s --help`\n", problem.message,
+                      call->command->name);
     exit(EXIT_USAGE);
 }
 

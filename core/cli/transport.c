@@ -37,6 +37,8 @@ static mote_status check_outputs(const cli_call *call, mote_transport *run, mote
 
 static void note_written(const cli_call *call, mote_transport *run, const char *path)
 {
+    if (!mote_ranks_is_first(call->ranks))
+        return;
     const mote_dataset *held = mote_transport_output_dataset(run, path);
     const mote_dataset *const *datasets = NULL;
     int count = 0;
@@ -79,7 +81,8 @@ static void write_windows(const cli_call *call, mote_transport *run)
         bool is_free = !mote_transport_is_foreign_file(path);
         for (int j = 0; j < (int)call->output_count; j++)
             is_free &= !strstr(call->outputs[j], names[i]);
-        if (is_free && mote_transport_write_windows(run, path, &fault) == MOTE_OK) {
+        if (!mote_ranks_any(call->ranks, !is_free) &&
+            mote_transport_write_windows(run, path, &fault) == MOTE_OK) {
             cli_note(call, "Wrote %s", path);
             return;
         }
@@ -141,7 +144,7 @@ static mote_status run_batches(const cli_call *call, mote_transport *run, mote_e
                  mote_transport_checkpoint_path(run));
     show_progress(call, run);
     while (!mote_transport_get_progress(run).is_finished) {
-        if (cli_interrupted()) {
+        if (mote_ranks_any(call->ranks, cli_interrupted())) {
             keep_batches(run);
             return cli_fail(error, MOTE_CANCELLED, "interrupted");
         }
@@ -161,21 +164,21 @@ static json_t *estimate_as_json(mote_estimate estimate)
                      cli_json_number(estimate.std_dev));
 }
 
-static json_t *summary_as_json(const mote_transport_summary *summary,
+static json_t *summary_as_json(const cli_call *call, const mote_transport_summary *summary,
                                const mote_transport_progress *progress)
 {
     json_t *warnings = json_array();
     for (int i = 0; i < summary->warning_count; i++)
         json_array_append_new(warnings, json_string(summary->warnings[i]));
     return json_pack(
-        "{so so sI sI sI si si ss ss s{sf sf sf} so}", "k",
+        "{so so sI sI sI si si si ss ss s{sf sf sf} so}", "k",
         summary->is_eigenvalue ? estimate_as_json(summary->k) : json_null(), "leakage",
         estimate_as_json(summary->leakage), "histories", (json_int_t)summary->histories,
         "active_histories", (json_int_t)summary->active_histories, "lost_particles",
         (json_int_t)summary->lost_particles, "batches", progress->batches_done, "resumed_batches",
-        progress->resumed_batches, "device", summary->device, "tracking", summary->tracking,
-        "seconds", "setup", summary->setup_seconds, "inactive", summary->inactive_seconds, "active",
-        summary->active_seconds, "warnings", warnings);
+        progress->resumed_batches, "ranks", cli_rank_count(call), "device", summary->device,
+        "tracking", summary->tracking, "seconds", "setup", summary->setup_seconds, "inactive",
+        summary->inactive_seconds, "active", summary->active_seconds, "warnings", warnings);
 }
 
 static void print_estimate(const char *name, mote_estimate estimate)
@@ -195,11 +198,12 @@ static mote_status report(const cli_call *call, mote_transport *run, mote_error 
                       (progress.batches_done - progress.resumed_batches) / progress.batches_done;
     if (followed > 0)
         cli_note(call, "Followed %.0f histories in %.2f s (%.0f a second) by %s tracking on %s",
-                 followed, seconds, followed / seconds, summary.tracking, summary.device);
+                 followed, seconds, followed / seconds, summary.tracking,
+                 cli_name_devices(call, summary.device).message);
     for (int i = 0; i < summary.warning_count; i++)
         cli_warn("%s", summary.warnings[i]);
     if (call->json)
-        return cli_print_json(summary_as_json(&summary, &progress), error);
+        return cli_print_json(summary_as_json(call, &summary, &progress), error);
     if (summary.is_eigenvalue)
         print_estimate("k", summary.k);
     print_estimate("leakage", summary.leakage);
@@ -222,7 +226,7 @@ static mote_status solve(const cli_call *call, mote_transport *run, bool keeps_c
     }
     if (keeps_checkpoint)
         status = mote_transport_save_checkpoint(run, error);
-    else if (mote_transport_checkpoint_path(run))
+    else if (mote_transport_checkpoint_path(run) && mote_ranks_is_first(call->ranks))
         (void)unlink(mote_transport_checkpoint_path(run));
     return status == MOTE_OK ? report(call, run, error) : status;
 }
@@ -234,14 +238,15 @@ static void place_checkpoint(const cli_call *call, mote_transport_settings *sett
     (void)snprintf(settings->checkpoint, sizeof settings->checkpoint, "%.*s", length ? length : 1,
                    length ? call->outputs[0] : ".");
     /* Then the output cannot be written either, and its own check says so. */
-    if (access(settings->checkpoint, W_OK | X_OK) != 0)
+    bool is_writer = mote_ranks_is_first(call->ranks);
+    if (mote_ranks_any(call->ranks, is_writer && access(settings->checkpoint, W_OK | X_OK) != 0))
         settings->checkpoint[0] = '\0';
 }
 
 static mote_status run_command(cli_call *call, mote_error *error)
 {
     mote_transport_settings settings = mote_transport_default_settings();
-    mote_device_settings device = {0};
+    mote_device_settings device = {.ranks = call->ranks};
     cli_parse(call, (const cli_settings[]){{mote_transport_setting_table(), &settings},
                                            {mote_device_setting_table(), &device},
                                            {NULL, NULL}});
@@ -259,6 +264,7 @@ static mote_status run_command(cli_call *call, mote_error *error)
 const cli_command transport_command = {
     .name = "transport",
     .operands = "MODEL",
+    .is_shared = true,
     .summary = "Run an OpenMC model",
     .description =
         "Runs an OpenMC model. MODEL is its model.xml, any one of its separate XML files, "

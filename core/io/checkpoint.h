@@ -8,6 +8,8 @@
 /* Stands for all that decides a run's batches: its model, library, size, seed and tracking. */
 uint64_t checkpoint_identity(const mote_transport *run);
 
+/* These two are collective. The file is the same whatever the ranks, and none holds all its sites.
+ */
 mote_status checkpoint_write(const char *path, const mote_transport *run, mote_error *error);
 
 /* Fills in the record of a run that has not yet advanced. */

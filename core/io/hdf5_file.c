@@ -1,8 +1,7 @@
 #include "core/io/hdf5_file.h"
 
-#include "core/io/write_staged.h"
-
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -258,6 +257,64 @@ mote_status hdf5_save(hdf5_file *file, mote_error *error)
                                   : write_failure(file->path, ENOMEM, error);
     free(image);
     return status;
+}
+
+mote_status hdf5_create_staged(hdf5_file *file, staged_file *staged, const char *path, size_t bytes,
+                               mote_error *error)
+{
+    MOTE_TRY(staged_open(staged, path, error));
+    /* HDF5 cannot close a file that has filled the disk, so the room is tried first. */
+    if (fallocate(fileno(staged->stream), 0, 0, (off_t)bytes) != 0 && errno != EOPNOTSUPP)
+        return staged_finish(staged, write_failure(path, errno, error), error);
+    begin(file, path);
+    file->file = H5Fcreate(staged->temporary, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    file->has_failed = !hdf5_enter(file, "%s", "");
+    return MOTE_OK;
+}
+
+mote_status hdf5_finish(hdf5_file *file, staged_file *staged, mote_error *error)
+{
+    bool is_whole = !file->has_failed && H5Fflush(file->file, H5F_SCOPE_LOCAL) >= 0;
+    hdf5_close(file);
+    return staged_finish(staged, is_whole ? MOTE_OK : write_failure(file->path, EIO, error), error);
+}
+
+/* Closes the list. */
+static bool move_part(hid_t list, hid_t type, hdf5_part part, bool is_writing, void *values)
+{
+    hid_t all = H5Dget_space(list);
+    hid_t some = H5Screate_simple(1, &(hsize_t){part.count}, NULL);
+    bool is_moved = H5Sget_simple_extent_ndims(all) == 1 &&
+                    H5Sselect_hyperslab(all, H5S_SELECT_SET, &(hsize_t){part.first}, NULL,
+                                        &(hsize_t){part.count}, NULL) >= 0 &&
+                    (is_writing ? H5Dwrite(list, type, some, all, H5P_DEFAULT, values)
+                                : H5Dread(list, type, some, all, H5P_DEFAULT, values)) >= 0;
+    H5Sclose(some);
+    H5Sclose(all);
+    return H5Dclose(list) >= 0 && is_moved;
+}
+
+void hdf5_put_part(hdf5_file *file, const char *name, hid_t type, hdf5_part part,
+                   const void *values)
+{
+    if (file->has_failed || part.count == 0)
+        return;
+    hid_t all = H5Screate_simple(1, &(hsize_t){part.total}, NULL);
+    hid_t list = part.first == 0 ? H5Dcreate2(file->group, name, type, all, H5P_DEFAULT,
+                                              H5P_DEFAULT, H5P_DEFAULT)
+                                 : H5Dopen2(file->group, name, H5P_DEFAULT);
+    H5Sclose(all);
+    file->has_failed = !move_part(list, type, part, true, (void *)values);
+}
+
+mote_status hdf5_read_part(const hdf5_file *file, const char *name, hid_t type, hdf5_part part,
+                           void *values, mote_error *error)
+{
+    if (part.count == 0 ||
+        ((size_t)hdf5_count(file, name) == part.total &&
+         move_part(H5Dopen2(file->group, name, H5P_DEFAULT), type, part, false, values)))
+        return MOTE_OK;
+    return hdf5_blame(file, name, unreadable, error);
 }
 
 void hdf5_add_group(hdf5_file *file, const char *format, ...)

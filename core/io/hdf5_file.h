@@ -3,6 +3,7 @@
 #define MOTE_IO_HDF5_FILE_H
 
 #include "core/base/arena.h"
+#include "core/io/write_staged.h"
 
 #include <hdf5.h>
 #include <stdbool.h>
@@ -67,6 +68,21 @@ void hdf5_member_name(const hdf5_file *file, int index, char *name, size_t size)
  * matched by an hdf5_save, which frees it and reports any failure since. */
 void hdf5_create(hdf5_file *file, const char *path);
 mote_status hdf5_save(hdf5_file *file, mote_error *error);
+
+/* For a file too large to be built in memory first, of about `bytes`. End it with hdf5_finish. */
+mote_status hdf5_create_staged(hdf5_file *file, staged_file *staged, const char *path, size_t bytes,
+                               mote_error *error);
+mote_status hdf5_finish(hdf5_file *file, staged_file *staged, mote_error *error);
+
+/* Some of the values of a list of `total`. The part that starts at 0 creates the list. */
+typedef struct {
+    size_t first, count, total;
+} hdf5_part;
+
+void hdf5_put_part(hdf5_file *file, const char *name, hid_t type, hdf5_part part,
+                   const void *values);
+mote_status hdf5_read_part(const hdf5_file *file, const char *name, hid_t type, hdf5_part part,
+                           void *values, mote_error *error);
 
 /* Makes a group, and its parents, and makes it current. */
 void hdf5_add_group(hdf5_file *file, const char *format, ...) __attribute__((format(printf, 2, 3)));

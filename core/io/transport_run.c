@@ -1,9 +1,11 @@
 /* Where a transport run meets files: its model, its checkpoints and its outputs. */
+#include "core/base/digest.h"
 #include "core/base/plain_mode.h"
 #include "core/io/checkpoint.h"
 #include "core/io/openmc/read_model.h"
 #include "core/io/openmc/write_results.h"
 #include "core/io/write_staged.h"
+#include "core/ranks/ranks.h"
 #include "mote/output.h"
 
 #include <stdlib.h>
@@ -41,8 +43,7 @@ static mote_status check_writable(const char *path, mote_error *error)
     return MOTE_OK;
 }
 
-/* Names the checkpoint, and continues from it if it is there. */
-static mote_status take_up_checkpoint(mote_transport *run, mote_error *error)
+static mote_status name_checkpoint(mote_transport *run, bool *is_there, mote_error *error)
 {
     const char *path = run->settings.checkpoint;
     struct stat facts;
@@ -54,14 +55,22 @@ static mote_status take_up_checkpoint(mote_transport *run, mote_error *error)
     if (!path)
         return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
     run->checkpoint_path = path;
+    if (!mote_ranks_is_first(engine_ranks(run->engine)))
+        return MOTE_OK;
     MOTE_TRY(check_writable(path, error));
-    if (stat(path, &facts) != 0)
+    *is_there = stat(path, &facts) == 0;
+    return *is_there && !is_in_folder ? checkpoint_recognize(path, error) : MOTE_OK;
+}
+
+/* Names the checkpoint, and continues from it if it is there. */
+static mote_status take_up_checkpoint(mote_transport *run, mote_error *error)
+{
+    const mote_ranks *ranks = engine_ranks(run->engine);
+    bool is_there = false;
+    MOTE_TRY(mote_ranks_agree(ranks, name_checkpoint(run, &is_there, error), error));
+    if (!mote_ranks_any(ranks, is_there && !run->settings.fresh))
         return MOTE_OK;
-    if (!is_in_folder)
-        MOTE_TRY(checkpoint_recognize(path, error));
-    if (run->settings.fresh)
-        return MOTE_OK;
-    mote_status status = checkpoint_read(path, run, error);
+    mote_status status = checkpoint_read(run->checkpoint_path, run, error);
     if (status != MOTE_OK)
         return MOTE_FAIL(error, status, "%s (--fresh starts again and replaces it)",
                          error ? error->message : "");
@@ -70,13 +79,35 @@ static mote_status take_up_checkpoint(mote_transport *run, mote_error *error)
     return MOTE_OK;
 }
 
+static mote_status read_and_start(mote_transport *run, const char *path,
+                                  const mote_device_settings *device_settings, mote_error *error)
+{
+    MOTE_TRY(check_settings(&run->settings, error));
+    MOTE_TRY(read_model(path, &run->settings, &run->model, error));
+    return run_start(run, device_settings, error);
+}
+
+/* Ranks that differed in any of this would mix two problems, or wait for each other for ever. */
+static uint64_t digest_job(const mote_transport *run)
+{
+    const transport_model *model = &run->model;
+    uint64_t digest = checkpoint_identity(run);
+    const double plan[] = {model->run.batches, model->run.max_batches, model->run.trigger_interval,
+                           model->run.k_trigger.threshold, run->settings.checkpoint[0] != '\0'};
+    digest_bytes(&digest, plan, sizeof plan);
+    for (int i = 0; i < model->tally_count; i++)
+        for (int j = 0; j < model->tallies[i].trigger_count; j++)
+            digest_bytes(&digest, &model->tallies[i].triggers[j].threshold, sizeof(double));
+    return digest;
+}
+
 static mote_status prepare(mote_transport *run, const char *path,
                            const mote_device_settings *device_settings, mote_error *error)
 {
     double start = run_clock();
-    MOTE_TRY(check_settings(&run->settings, error));
-    MOTE_TRY(read_model(path, &run->settings, &run->model, error));
-    MOTE_TRY(run_start(run, device_settings ? device_settings : &(mote_device_settings){0}, error));
+    const mote_ranks *ranks = device_settings->ranks;
+    MOTE_TRY(mote_ranks_agree(ranks, read_and_start(run, path, device_settings, error), error));
+    MOTE_TRY(ranks_check_same_job(ranks, digest_job(run), "models, libraries", error));
     if (run->settings.checkpoint[0])
         MOTE_TRY(take_up_checkpoint(run, error));
     run->setup_seconds = run_clock() - start;
@@ -88,9 +119,12 @@ mote_status mote_transport_open(const char *path, const mote_transport_settings 
                                 const mote_device_settings *device_settings, mote_transport **run,
                                 mote_error *error)
 {
+    static const mote_device_settings automatic;
+    device_settings = device_settings ? device_settings : &automatic;
     *run = calloc(1, sizeof **run);
     if (!*run)
-        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
+        return mote_ranks_agree(device_settings->ranks,
+                                MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory"), error);
     (*run)->settings = settings ? *settings : mote_transport_default_settings();
     host_mode host = plain_mode_enter();
     mote_status status = prepare(*run, path, device_settings, error);
@@ -132,7 +166,7 @@ mote_status mote_transport_advance(mote_transport *run, mote_error *error)
     mote_status status = run_step(run, error);
     plain_mode_leave(&host);
     bool is_due = status == MOTE_OK && run->checkpoint_path && run->record->batches_done > done &&
-                  run_clock() >= run->checkpoint_due;
+                  mote_ranks_any(engine_ranks(run->engine), run_clock() >= run->checkpoint_due);
     /* A checkpoint that fails is a warning: to stop would lose what it was meant to keep. */
     if (is_due && mote_transport_save_checkpoint(run, &run->checkpoint_fault) == MOTE_OK)
         run->checkpoint_fault.message[0] = '\0';
@@ -246,7 +280,7 @@ bool mote_transport_is_foreign_file(const char *path)
     return !is_ours;
 }
 
-mote_status mote_transport_check_output(mote_transport *run, const char *path, mote_error *error)
+static mote_status check_output(mote_transport *run, const char *path, mote_error *error)
 {
     const transport_model *model = &run->model;
     const unsigned formats = MOTE_FORMAT_VTI | MOTE_FORMAT_VTR | MOTE_FORMAT_VTS | MOTE_FORMAT_VTT |
@@ -283,7 +317,7 @@ static mote_status write_summary_beside(mote_transport *run, const char *statepo
 
 static mote_status write_output(mote_transport *run, const char *path, mote_error *error)
 {
-    MOTE_TRY(mote_transport_check_output(run, path, error));
+    MOTE_TRY(check_output(run, path, error));
     mote_format format = mote_format_of_path(path);
     if (format == MOTE_FORMAT_H5) {
         MOTE_TRY(write_statepoint(path, run, error));
@@ -297,28 +331,44 @@ static mote_status write_output(mote_transport *run, const char *path, mote_erro
     return mote_write_datasets(path, datasets, (size_t)count, error);
 }
 
-static mote_status write_windows(mote_transport *run, const char *path, mote_error *error)
+static mote_status check_windows(mote_transport *run, const char *path, mote_error *error)
 {
     if (!run->generates_windows)
         return MOTE_FAIL(error, MOTE_BAD_SETTING, "the run generates no weight windows");
-    MOTE_TRY(check_path(run, path, MOTE_FORMAT_H5, error));
-    while (engine_trials_left(run->engine) > 0)
-        MOTE_TRY(engine_advance(run->engine, error));
+    return check_path(run, path, MOTE_FORMAT_H5, error);
+}
+
+static mote_status write_windows(mote_transport *run, const char *path, mote_error *error)
+{
     return write_window_file(path, run, error);
+}
+
+typedef mote_status file_action(mote_transport *run, const char *path, mote_error *error);
+
+static mote_status on_first_rank(file_action *act, mote_transport *run, const char *path,
+                                 mote_error *error)
+{
+    const mote_ranks *ranks = engine_ranks(run->engine);
+    host_mode host = plain_mode_enter();
+    mote_status status = mote_ranks_is_first(ranks) ? act(run, path, error) : MOTE_OK;
+    plain_mode_leave(&host);
+    return mote_ranks_agree(ranks, status, error);
+}
+
+mote_status mote_transport_check_output(mote_transport *run, const char *path, mote_error *error)
+{
+    return on_first_rank(check_output, run, path, error);
 }
 
 mote_status mote_transport_write_windows(mote_transport *run, const char *path, mote_error *error)
 {
-    host_mode host = plain_mode_enter();
-    mote_status status = write_windows(run, path, error);
-    plain_mode_leave(&host);
-    return status;
+    MOTE_TRY(on_first_rank(check_windows, run, path, error));
+    while (engine_trials_left(run->engine) > 0)
+        MOTE_TRY(engine_advance(run->engine, error));
+    return on_first_rank(write_windows, run, path, error);
 }
 
 mote_status mote_transport_write(mote_transport *run, const char *path, mote_error *error)
 {
-    host_mode host = plain_mode_enter();
-    mote_status status = write_output(run, path, error);
-    plain_mode_leave(&host);
-    return status;
+    return on_first_rank(write_output, run, path, error);
 }

@@ -32,11 +32,17 @@ void ranks_receive(const mote_ranks *ranks, int peer, void *data, size_t bytes)
     ranks->exchange(ranks->context, NULL, 0, &(mote_message){peer, data, bytes}, 1);
 }
 
-bool ranks_match(const mote_ranks *ranks, uint64_t value)
+mote_status ranks_check_same_job(const mote_ranks *ranks, uint64_t digest, const char *inputs,
+                                 mote_error *error)
 {
-    uint64_t first = value;
+    uint64_t first = digest;
     ranks_broadcast(ranks, 0, &first, sizeof first);
-    return !mote_ranks_any(ranks, value != first);
+    if (!mote_ranks_any(ranks, digest != first))
+        return MOTE_OK;
+    return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                     "the ranks have different %s or settings; give them the same, or set "
+                     "MOTE_MPI=off if each has a job of its own",
+                     inputs);
 }
 
 static uint64_t count_ranks(const mote_ranks *ranks, bool holds)

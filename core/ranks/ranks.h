@@ -37,7 +37,8 @@ void ranks_sum(const mote_ranks *ranks, uint64_t *values, size_t count);
 void ranks_send(const mote_ranks *ranks, int peer, const void *data, size_t bytes);
 void ranks_receive(const mote_ranks *ranks, int peer, void *data, size_t bytes);
 
-/* Whether every rank has the same value. */
-bool ranks_match(const mote_ranks *ranks, uint64_t value);
+/* Fails unless all have the same digest of their `inputs` and settings. */
+mote_status ranks_check_same_job(const mote_ranks *ranks, uint64_t digest, const char *inputs,
+                                 mote_error *error);
 
 #endif
