@@ -3,7 +3,11 @@
 
 #include <string.h>
 
+extern const source_class piv_reader_class, piv_filter_class;
+
 static const source_class *const classes[] = {
+    &piv_reader_class,
+    &piv_filter_class,
     NULL,
 };
 

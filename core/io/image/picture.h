@@ -44,6 +44,12 @@ mote_image image_rows(const mote_image *image, int first, int count);
 /* Converts one row to floats. Values that are not finite become zero. */
 void image_row_to_floats(const mote_image *image, int row, float *values);
 
+/* Rec. 601, written so that a grey stored as three equal colours keeps its value exactly. */
+static inline float luma(float red, float green, float blue)
+{
+    return green + 0.299f * (red - green) + 0.114f * (blue - green);
+}
+
 /* Whether a name's extension is that of a format that picture_read takes. */
 bool is_image_name(const char *path);
 

@@ -48,12 +48,6 @@ mote_status raster_reserve(raster *layout, picture *into, mote_error *error)
     return byte_buffer_reserve(&into->samples, layout->row_bytes * rows, error);
 }
 
-/* Written so that a grey stored as three equal colours keeps its value exactly. */
-static float luma(float red, float green, float blue)
-{
-    return green + 0.299f * (red - green) + 0.114f * (blue - green);
-}
-
 void raster_set_colour(picture *into, size_t index, float red, float green, float blue)
 {
     ((float *)into->palette.bytes)[index] = luma(red, green, blue);

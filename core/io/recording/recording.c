@@ -120,12 +120,19 @@ static mote_status find_size(mote_recording *recording, mote_error *error)
     return MOTE_OK;
 }
 
+mote_status recording_start_engine(mote_recording *recording, mote_error *error)
+{
+    if (recording->piv)
+        return MOTE_OK;
+    MOTE_TRY(find_size(recording, error));
+    return mote_piv_create(&recording->settings.piv, &recording->settings.device, recording->width,
+                           frame_height(recording), &recording->piv, error);
+}
+
 static mote_status prepare_engine(mote_recording *recording,
                                   const mote_recording_observer *observer, mote_error *error)
 {
-    MOTE_TRY(find_size(recording, error));
-    MOTE_TRY(mote_piv_create(&recording->settings.piv, &recording->settings.device,
-                             recording->width, frame_height(recording), &recording->piv, error));
+    MOTE_TRY(recording_start_engine(recording, error));
     MOTE_TRY(prepare_mask(recording, observer, error));
     return prepare_background(recording, observer, error);
 }
@@ -133,18 +140,30 @@ static mote_status prepare_engine(mote_recording *recording,
 mote_status recording_set_up(mote_recording *recording, const mote_recording_observer *observer,
                              mote_error *error)
 {
-    if (recording->piv)
+    if (recording->is_set_up)
         return MOTE_OK;
     double start = steady_seconds();
     mote_status status = prepare_engine(recording, observer, error);
     recording->summary.setup_seconds = steady_seconds() - start;
-    if (status != MOTE_OK) {
-        mote_piv_destroy(recording->piv);
-        recording->piv = NULL;
-        return status;
-    }
-    recording->summary.device = mote_piv_device_name(recording->piv);
+    recording->is_set_up = status == MOTE_OK;
+    if (recording->is_set_up)
+        recording->summary.device = mote_piv_device_name(recording->piv);
+    return status;
+}
+
+static mote_status check_index(const mote_recording *recording, size_t index, mote_error *error)
+{
+    if (index >= recording->list.pair_count)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING, "there is no pair %zu among %zu", index + 1,
+                         recording->list.pair_count);
     return MOTE_OK;
+}
+
+mote_status recording_load(mote_recording *recording, size_t index, mote_error *error)
+{
+    MOTE_TRY(check_index(recording, index, error));
+    load_pair(recording, index, &recording->current);
+    return pair_status(&recording->current, error);
 }
 
 static mote_status use_masks(mote_recording *recording, const loaded_pair *pair, mote_error *error)
@@ -213,6 +232,7 @@ static mote_status compute_ensemble(mote_recording *recording,
     if (status != MOTE_OK) { /* so that the next call does not add to half a sweep */
         mote_piv_destroy(recording->piv);
         recording->piv = NULL;
+        recording->is_set_up = false;
         recording->summary.device = NULL;
         recording->tally = (run_tally){0};
     }
@@ -224,14 +244,12 @@ static mote_status compute(mote_recording *recording, size_t index,
                            const mote_recording_observer *observer, const mote_dataset **result,
                            mote_error *error)
 {
-    if (index >= recording->list.pair_count)
-        return MOTE_FAIL(error, MOTE_BAD_SETTING, "there is no pair %zu among %zu", index + 1,
-                         recording->list.pair_count);
+    MOTE_TRY(check_index(recording, index, error));
     MOTE_TRY(recording_set_up(recording, observer, error));
     if (recording->settings.ensemble)
         return compute_ensemble(recording, observer, result, error);
     recording->tally = (run_tally){0};
-    load_pair(recording, index, &recording->current);
+    MOTE_TRY(recording_load(recording, index, error));
     MOTE_TRY(recording_correlate(recording, &recording->current, result, error));
     recording->tally.pairs = 1;
     tally_result(&recording->tally, index, 0, mote_piv_diagnose(recording->piv));

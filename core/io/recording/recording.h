@@ -4,6 +4,7 @@
 
 #include "core/io/image/picture.h"
 #include "core/io/recording/pairing.h"
+#include "core/io/recording/statistics.h"
 #include "core/io/recording/summary.h"
 
 #include <time.h>
@@ -32,6 +33,10 @@ struct mote_recording {
     int width, height; /* of an image in a file: two frames high if it is stacked */
     const char *model; /* the name of an image of that size */
     mote_piv *piv;
+    bool is_set_up; /* the engine has its mask and background */
+
+    flow_statistics statistics; /* for mote_recording_statistics */
+    size_t averaged_pairs;
 
     loaded_pair current;          /* for mote_recording_compute */
     const mote_dataset *ensemble; /* once it is known */
@@ -40,10 +45,14 @@ struct mote_recording {
     mote_error advice[MOTE_MAX_ADVICE];
 };
 
-/* Does nothing the second time. */
+/* These do nothing the second time. Starting the engine is the quick part of set-up. */
+mote_status recording_start_engine(mote_recording *recording, mote_error *error);
 mote_status recording_set_up(mote_recording *recording, const mote_recording_observer *observer,
                              mote_error *error);
 int frame_height(const mote_recording *recording);
+
+/* Reads a pair into `current`. */
+mote_status recording_load(mote_recording *recording, size_t index, mote_error *error);
 
 /* Fails for a pair that did not load. The time counts as computing. */
 mote_status recording_correlate(mote_recording *recording, const loaded_pair *pair,
