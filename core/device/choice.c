@@ -6,6 +6,7 @@
 #include "core/device/backend.h"
 #include "core/device/native.h"
 #include "core/device/self_test.h"
+#include "mote/ranks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,10 +44,12 @@ static mote_status test_arithmetic(const opencl_candidate *candidate, const char
     return status;
 }
 
-mote_status admit_exact(const opencl_candidate *candidate, mote_error *reason)
+mote_status admit(const opencl_candidate *candidate, bool relaxed, mote_error *reason)
 {
     if (candidate->refusal)
         return MOTE_FAIL(reason, MOTE_DEVICE_FAILED, "%s", candidate->refusal);
+    if (relaxed)
+        return MOTE_OK;
     cache_key key = opencl_program_key(candidate, &selftest_program, false);
     digest_text(&key.slot, "verdict");
     arena memory = {0};
@@ -62,42 +65,94 @@ mote_status admit_exact(const opencl_candidate *candidate, mote_error *reason)
     return status;
 }
 
-/* Leaves the device zeroed on failure, ready for another attempt. */
-static mote_status open_candidate(device *target, const opencl_candidate *candidate, bool relaxed,
+int find_wanted(const mote_device_settings *settings, opencl_rank worst,
+                opencl_candidate wanted[MAX_OPENCL_DEVICES])
+{
+    opencl_candidate found[MAX_OPENCL_DEVICES];
+    int found_count = opencl_find(found);
+    int turn = settings->ranks ? settings->ranks->local_rank : 0;
+    int count = 0;
+    for (opencl_rank rank = DISCRETE_GPU; rank <= worst; rank++) {
+        int peers[MAX_OPENCL_DEVICES];
+        int peer_count = 0;
+        for (int i = 0; i < found_count; i++)
+            if (found[i].rank == rank)
+                peers[peer_count++] = i;
+        for (int i = 0; i < peer_count; i++)
+            wanted[count++] = found[peers[(i + turn) % peer_count]];
+    }
+    return count;
+}
+
+static mote_status new_device(const mote_device_settings *settings, device **created,
+                              mote_error *error)
+{
+    *created = calloc(1, sizeof **created);
+    if (!*created)
+        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
+    return device_watch(*created, settings->timeline, error);
+}
+
+static mote_status keep_if_open(mote_status status, device **opened)
+{
+    if (status != MOTE_OK) {
+        device_close(*opened);
+        *opened = NULL;
+    }
+    return status;
+}
+
+mote_status open_admitted(const opencl_candidate *candidate, const mote_device_settings *settings,
+                          device **opened, mote_error *error)
+{
+    mote_status status = new_device(settings, opened, error);
+    if (status == MOTE_OK)
+        status = opencl_open(*opened, candidate, settings->relaxed, error);
+    return keep_if_open(status, opened);
+}
+
+static mote_status open_cpu(instruction_set isa, const mote_device_settings *settings,
+                            device **opened, mote_error *error)
+{
+    int sharers = settings->ranks ? settings->ranks->local_count : 1;
+    int threads = settings->threads ? (int)settings->threads : default_threads(sharers);
+    mote_status status = new_device(settings, opened, error);
+    if (status == MOTE_OK)
+        status = native_open(*opened, isa, threads, error);
+    return keep_if_open(status, opened);
+}
+
+static mote_status open_candidate(const opencl_candidate *candidate,
+                                  const mote_device_settings *settings, device **opened,
                                   mote_error *error)
 {
     mote_error reason;
-    if ((!relaxed || candidate->refusal) && admit_exact(candidate, &reason) != MOTE_OK)
+    if (admit(candidate, settings->relaxed, &reason) != MOTE_OK)
         return MOTE_FAIL(error, MOTE_DEVICE_FAILED, "opencl:%d (%s) is turned down: %s",
                          candidate->number, candidate->name, reason.message);
-    mote_status status = opencl_open(target, candidate, relaxed, error);
-    if (status != MOTE_OK)
-        device_clear(target);
-    return status;
+    return open_admitted(candidate, settings, opened, error);
 }
 
-static mote_status open_best_opencl(device *target, opencl_rank worst, bool relaxed,
+static mote_status open_best_opencl(const mote_device_settings *settings, device **opened,
                                     mote_error *error)
 {
-    opencl_candidate found[MAX_OPENCL_DEVICES];
-    int count = opencl_find(found);
+    opencl_candidate wanted[MAX_OPENCL_DEVICES];
+    int count = find_wanted(settings, NOT_A_GPU, wanted);
     mote_status status = MOTE_FAIL(error, MOTE_DEVICE_FAILED,
                                    "there is no OpenCL device; install a driver or use cpu");
-    for (opencl_rank rank = DISCRETE_GPU; rank <= worst; rank++)
-        for (int i = 0; i < count && status != MOTE_OK; i++)
-            if (found[i].rank == rank)
-                status = open_candidate(target, &found[i], relaxed, error);
+    for (int i = 0; i < count && status != MOTE_OK; i++)
+        status = open_candidate(&wanted[i], settings, opened, error);
     return status;
 }
 
-static mote_status open_numbered_opencl(device *target, long number, bool relaxed,
-                                        mote_error *error)
+static mote_status open_numbered_opencl(long number, const mote_device_settings *settings,
+                                        device **opened, mote_error *error)
 {
     opencl_candidate found[MAX_OPENCL_DEVICES];
     if (number >= opencl_find(found))
         return MOTE_FAIL(error, MOTE_DEVICE_FAILED,
                          "there is no opencl:%ld; `mote devices` lists what there is", number);
-    return open_candidate(target, &found[number], relaxed, error);
+    return open_candidate(&found[number], settings, opened, error);
 }
 
 /* What follows the prefix, or "". */
@@ -106,23 +161,26 @@ static const char *after(const char *prefix, const char *name)
     return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : "";
 }
 
-static mote_status open_named(device *target, const char *name, int threads, bool relaxed,
+const char *device_asked_for(const mote_device_settings *settings)
+{
+    const char *name = settings->device[0] ? settings->device : getenv("MOTE_DEVICE");
+    return name && *name ? name : "auto";
+}
+
+static mote_status open_named(const mote_device_settings *settings, device **opened,
                               mote_error *error)
 {
-    bool is_automatic = strcmp(name, "auto") == 0;
-    if (is_automatic && opencl_may_have_gpu() &&
-        open_best_opencl(target, INTEGRATED_GPU, relaxed, NULL) == MOTE_OK)
-        return MOTE_OK;
-    if (is_automatic || strcmp(name, "cpu") == 0)
-        return native_open(target, widest_instruction_set(), threads, error);
+    const char *name = device_asked_for(settings);
+    if (strcmp(name, "auto") == 0 || strcmp(name, "cpu") == 0)
+        return open_cpu(widest_instruction_set(), settings, opened, error);
     for (instruction_set isa = 0; isa < ISA_COUNT; isa++)
         if (strcmp(after("cpu:", name), instruction_set_name(isa)) == 0)
-            return native_open(target, isa, threads, error);
+            return open_cpu(isa, settings, opened, error);
     if (strcmp(name, "opencl") == 0)
-        return open_best_opencl(target, NOT_A_GPU, relaxed, error);
+        return open_best_opencl(settings, opened, error);
     const char *number = after("opencl:", name);
     if (*number && !number[strspn(number, "0123456789")])
-        return open_numbered_opencl(target, strtol(number, NULL, 10), relaxed, error);
+        return open_numbered_opencl(strtol(number, NULL, 10), settings, opened, error);
     return MOTE_FAIL(error, MOTE_BAD_SETTING,
                      "device must be auto, cpu, cpu:baseline, cpu:avx2, cpu:avx512, opencl or "
                      "opencl:N, not \"%.100s\"",
@@ -133,21 +191,12 @@ mote_status device_open(const mote_device_settings *settings, device **opened, m
 {
     if (settings->threads < 0 || settings->threads > MAX_THREADS)
         return MOTE_FAIL(error, MOTE_BAD_SETTING, "threads must be from 0 to %d", MAX_THREADS);
-    device *target = calloc(1, sizeof *target);
-    if (!target)
-        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
-    const char *name = settings->device[0] ? settings->device : getenv("MOTE_DEVICE");
     /* Threads that a driver starts inherit the mode. */
     fenv_t host_mode = float_mode_reset();
-    mote_status status = open_named(target, name && *name ? name : "auto", (int)settings->threads,
-                                    settings->relaxed, error);
+    mote_status status = open_named(settings, opened, error);
     float_mode_restore(&host_mode);
-    if (status == MOTE_OK) {
-        *opened = target;
-        return MOTE_OK;
-    }
-    device_close(target);
-    if (error && name && *name && !settings->device[0])
+    if (status != MOTE_OK && error && !settings->device[0] &&
+        strcmp(device_asked_for(settings), "auto") != 0)
         error_format(error, "MOTE_DEVICE: %s", error->message);
     return status;
 }

@@ -4,8 +4,20 @@
 
 #include "core/device/opencl.h"
 
-/* Succeeds if the device may run exact kernels; otherwise `reason` is a clause that says why not.
- * The self-test runs once for a device and driver, and its verdict is cached. */
-mote_status admit_exact(const opencl_candidate *candidate, mote_error *reason);
+/* The device that the settings or MOTE_DEVICE name, or "auto". */
+const char *device_asked_for(const mote_device_settings *settings);
+
+/* Succeeds if the device may run kernels; otherwise `reason` is a clause that says why not. The
+ * self-test runs once for a device and driver, and its verdict is cached. */
+mote_status admit(const opencl_candidate *candidate, bool relaxed, mote_error *reason);
+
+/* Finds the devices no worse than `worst`, from the most wanted, and returns their count. Processes
+ * that share a machine begin with different ones. */
+int find_wanted(const mote_device_settings *settings, opencl_rank worst,
+                opencl_candidate wanted[MAX_OPENCL_DEVICES]);
+
+/* Opens a device that has been admitted. */
+mote_status open_admitted(const opencl_candidate *candidate, const mote_device_settings *settings,
+                          device **opened, mote_error *error);
 
 #endif

@@ -1,15 +1,35 @@
 /* The checks that every kind of device shares, so that a request refused on one is on all. */
+#include "core/base/clock.h"
 #include "core/base/float_mode.h"
 #include "core/device/backend.h"
 
 #include <stdlib.h>
 
+static void release(device *target, device_buffer *buffer)
+{
+    (void)device_unmap(target, buffer, NULL);
+    target->backend->release(target, buffer);
+    arena_free(&buffer->memory);
+    target->allocated_bytes -= buffer->bytes;
+    *buffer = (device_buffer){.next = buffer->next};
+}
+
+void device_vacate(device *target)
+{
+    for (device_buffer *buffer = target->buffers; buffer; buffer = buffer->next)
+        release(target, buffer);
+    target->buffers = NULL;
+}
+
 void device_clear(device *target)
 {
-    if (target->backend)
+    fenv_t host_mode = float_mode_reset();
+    if (target->backend) {
+        device_vacate(target);
+        (void)device_finish(target, NULL);
         target->backend->close(target);
-    for (device_buffer *buffer = target->buffers; buffer; buffer = buffer->next)
-        arena_free(&buffer->memory);
+    }
+    float_mode_restore(&host_mode);
     arena_free(&target->memory);
     *target = (device){0};
 }
@@ -37,7 +57,15 @@ mote_status device_load(device *target, const kernel_program *source, device_pro
         loaded->kernel_count++;
     target->programs = loaded;
     fenv_t host_mode = float_mode_reset(); /* a driver's compiler runs on this thread */
+    double start = clock_seconds();
     mote_status status = target->backend->load(target, loaded, error);
+    double seconds = clock_seconds() - start;
+    loaded->compile_seconds = loaded->is_compiled_anew ? seconds : 0;
+    if (!target->traits.is_native)
+        timeline_add(target->timeline,
+                     (timeline_event){target->traits.name, source->name,
+                                      loaded->is_compiled_anew ? ACTIVITY_COMPILE : ACTIVITY_LOAD,
+                                      start, .seconds = seconds});
     float_mode_restore(&host_mode);
     *program = status == MOTE_OK ? loaded : NULL;
     return status;
@@ -59,13 +87,8 @@ mote_status device_replace(device *target, size_t bytes, device_buffer **buffer,
     const device_traits *traits = &target->traits;
     device_buffer *allocated = *buffer;
     *buffer = NULL;
-    if (allocated) {
-        (void)device_unmap(target, allocated, NULL);
-        target->backend->release(target, allocated);
-        arena_free(&allocated->memory);
-        target->allocated_bytes -= allocated->bytes;
-        *allocated = (device_buffer){.next = allocated->next};
-    }
+    if (allocated)
+        release(target, allocated);
     size_t room = traits->memory_bytes - target->allocated_bytes;
     if (room > traits->buffer_bytes)
         room = traits->buffer_bytes;
@@ -79,8 +102,8 @@ mote_status device_replace(device *target, size_t bytes, device_buffer **buffer,
         target->buffers = allocated;
     }
     allocated->bytes = bytes;
-    MOTE_TRY(target->backend->allocate(target, allocated, error));
     target->allocated_bytes += bytes;
+    MOTE_TRY(target->backend->allocate(target, allocated, error));
     *buffer = allocated;
     return MOTE_OK;
 }
@@ -101,36 +124,52 @@ mote_status device_write(device *target, device_buffer *buffer, size_t offset, s
                          const void *data, mote_error *error)
 {
     MOTE_TRY(check_span(buffer, offset, bytes, error));
-    return bytes ? target->backend->write(target, buffer, offset, bytes, data, error) : MOTE_OK;
+    if (bytes == 0)
+        return MOTE_OK;
+    MOTE_TRY(begin_command(target, ACTIVITY_COPY_IN, "", bytes, error));
+    return end_command(target, target->backend->write(target, buffer, offset, bytes, data, error));
 }
 
 mote_status device_read(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                         void *data, mote_error *error)
 {
     MOTE_TRY(check_span(buffer, offset, bytes, error));
-    return bytes ? target->backend->read(target, buffer, offset, bytes, data, error) : MOTE_OK;
+    if (bytes == 0)
+        return MOTE_OK;
+    MOTE_TRY(begin_command(target, ACTIVITY_COPY_OUT, "", bytes, error));
+    return end_command(target, target->backend->read(target, buffer, offset, bytes, data, error));
 }
 
 mote_status device_zero(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                         mote_error *error)
 {
     MOTE_TRY(check_span(buffer, offset, bytes, error));
-    return bytes ? target->backend->zero(target, buffer, offset, bytes, error) : MOTE_OK;
+    if (bytes == 0)
+        return MOTE_OK;
+    MOTE_TRY(begin_command(target, ACTIVITY_CLEAR, "", bytes, error));
+    return end_command(target, target->backend->zero(target, buffer, offset, bytes, error));
 }
 
 mote_status device_map(device *target, device_buffer *buffer, size_t bytes, map_access access,
                        void **data, mote_error *error)
 {
     MOTE_TRY(check_span(buffer, 0, bytes, error));
-    MOTE_TRY(target->backend->map(target, buffer, bytes, access, error));
+    bool copies = !target->traits.is_native;
+    if (copies && access != MAP_OVERWRITE)
+        MOTE_TRY(begin_command(target, ACTIVITY_COPY_OUT, "", bytes, error));
+    MOTE_TRY(end_command(target, target->backend->map(target, buffer, bytes, access, error)));
+    buffer->bytes_to_return = copies && access != MAP_READ ? bytes : 0;
     *data = buffer->mapped;
     return MOTE_OK;
 }
 
 mote_status device_unmap(device *target, device_buffer *buffer, mote_error *error)
 {
-    if (buffer->mapped)
-        MOTE_TRY(target->backend->unmap(target, buffer, error));
+    if (!buffer->mapped)
+        return MOTE_OK;
+    if (buffer->bytes_to_return)
+        MOTE_TRY(begin_command(target, ACTIVITY_COPY_IN, "", buffer->bytes_to_return, error));
+    MOTE_TRY(end_command(target, target->backend->unmap(target, buffer, error)));
     buffer->mapped = NULL;
     return MOTE_OK;
 }
@@ -151,10 +190,15 @@ mote_status device_launch(device *target, device_program *program, const kernel_
         return MOTE_FAIL(error, MOTE_DEVICE_FAILED,
                          "kernel %s needs %zu bytes of local memory, but %s has %zu", kernel->name,
                          launch->local_bytes, target->traits.name, target->traits.local_bytes);
-    return launch->groups > 0 ? target->backend->launch(target, program, launch, error) : MOTE_OK;
+    if (launch->groups <= 0)
+        return MOTE_OK;
+    MOTE_TRY(begin_command(target, ACTIVITY_RUN, kernel->name, 0, error));
+    return end_command(target, target->backend->launch(target, program, launch, error));
 }
 
 mote_status device_finish(device *target, mote_error *error)
 {
-    return target->backend->finish(target, error);
+    mote_status status = target->backend->finish(target, error);
+    publish_commands(target);
+    return status;
 }

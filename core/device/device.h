@@ -4,6 +4,7 @@
 #define MOTE_DEVICE_DEVICE_H
 
 #include "core/device/thread_pool.h"
+#include "core/device/timeline.h"
 #include "kernels/lanes/program.h"
 #include "mote/device.h"
 
@@ -39,6 +40,7 @@ typedef struct kernel_launch {
     size_t local_bytes; /* of `local_memory`: 64-byte aligned when native, never initialised */
 } kernel_launch;
 
+/* `auto` opens the CPU; moving on from there is the business of placement.h. */
 mote_status device_open(const mote_device_settings *settings, device **opened, mote_error *error);
 
 /* Waits for work in flight, then frees the device with its buffers and programs. Takes NULL. */
@@ -55,6 +57,9 @@ mote_status device_allocate(device *target, size_t bytes, device_buffer **buffer
 
 /* Likewise, in place of `*buffer`, which is freed unless it is NULL. On failure it becomes NULL. */
 mote_status device_replace(device *target, size_t bytes, device_buffer **buffer, mote_error *error);
+
+/* Frees every buffer. */
+void device_vacate(device *target);
 
 /* These return once `data` may be reused or read. */
 mote_status device_write(device *target, device_buffer *buffer, size_t offset, size_t bytes,
@@ -78,6 +83,10 @@ mote_status device_launch(device *target, device_program *program, const kernel_
                           mote_error *error);
 
 mote_status device_finish(device *target, mote_error *error);
+
+/* Whether a timeline wants to know how the last launch used its lanes. */
+bool device_is_watched(const device *target);
+void device_note_lanes(device *target, lane_usage lanes);
 
 /* Lends a native device's threads for the host's own work. */
 thread_pool *device_threads(const device *target);

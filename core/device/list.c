@@ -5,12 +5,11 @@
 #include "core/device/self_test.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static mote_device_info describe_native(instruction_set isa)
 {
     static const int lanes[] = {[ISA_BASELINE] = 4, [ISA_AVX2] = 8, [ISA_AVX512] = 16};
-    device_traits traits = native_describe(isa, 0);
+    device_traits traits = native_describe(isa, default_threads(1));
     mote_device_info info = {.kind = MOTE_NATIVE_CPU,
                              .compute_units = traits.compute_units,
                              .memory_bytes = traits.memory_bytes};
@@ -31,39 +30,26 @@ static mote_device_info describe_opencl(const opencl_candidate *candidate)
     (void)snprintf(info.model, sizeof info.model, "%s", candidate->name);
     (void)snprintf(info.driver, sizeof info.driver, "%s", candidate->driver);
     mote_error reason;
-    if (admit_exact(candidate, &reason) != MOTE_OK)
+    if (admit(candidate, false, &reason) != MOTE_OK)
         (void)snprintf(info.refusal, sizeof info.refusal, "%s", reason.message);
     return info;
 }
 
-/* Asking device_open, rather than repeating its rules, keeps the two in step. */
-static mote_status find_automatic(mote_device_list *list, mote_error *error)
-{
-    const mote_device_settings settings = {.device = "auto", .threads = 1};
-    device *chosen = NULL;
-    MOTE_TRY(device_open(&settings, &chosen, error));
-    const char *title = device_describe(chosen)->name;
-    for (int i = 0; i < list->count; i++) {
-        size_t length = strlen(list->devices[i].name);
-        if (strncmp(title, list->devices[i].name, length) == 0 && title[length] == ' ')
-            list->automatic = i;
-    }
-    device_close(chosen);
-    return MOTE_OK;
-}
-
 mote_status mote_list_devices(mote_device_list *list, mote_error *error)
 {
+    (void)error;
     list->count = 0;
     list->automatic = 0;
     for (instruction_set isa = 0; isa < ISA_COUNT; isa++)
-        if (selftest_program.native[isa])
+        if (selftest_program.native[isa]) {
+            list->automatic = isa == widest_instruction_set() ? list->count : list->automatic;
             list->devices[list->count++] = describe_native(isa);
+        }
     fenv_t host_mode = float_mode_reset();
     opencl_candidate found[MAX_OPENCL_DEVICES];
     int count = opencl_find(found);
     for (int i = 0; i < count; i++)
         list->devices[list->count++] = describe_opencl(&found[i]);
     float_mode_restore(&host_mode);
-    return find_automatic(list, error);
+    return MOTE_OK;
 }

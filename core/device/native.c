@@ -59,17 +59,18 @@ instruction_set widest_instruction_set(void)
     return isa;
 }
 
-static int default_threads(void)
+int default_threads(int local_ranks)
 {
     /* Batch systems and OpenMC's users state a job's share of the machine this way. */
     const char *stated = getenv("OMP_NUM_THREADS");
     long threads = stated ? strtol(stated, NULL, 10) : 0;
-    cpu_set_t allowed;
-    if (threads < 1)
-        threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                      ? CPU_COUNT(&allowed)
-                      : sysconf(_SC_NPROCESSORS_ONLN);
-    return threads < MAX_THREADS ? (int)threads : MAX_THREADS;
+    if (threads < 1) {
+        cpu_set_t allowed;
+        threads = sysconf(_SC_NPROCESSORS_ONLN) / (local_ranks > 1 ? local_ranks : 1);
+        if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) < threads)
+            threads = CPU_COUNT(&allowed);
+    }
+    return threads < 1 ? 1 : threads < MAX_THREADS ? (int)threads : MAX_THREADS;
 }
 
 device_traits native_describe(instruction_set isa, int threads)
@@ -77,7 +78,7 @@ device_traits native_describe(instruction_set isa, int threads)
     size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     device_traits traits = {.is_native = true,
                             .is_exact = true,
-                            .compute_units = threads ? threads : default_threads(),
+                            .compute_units = threads,
                             .local_bytes = LOCAL_BYTES,
                             .buffer_bytes = memory,
                             .memory_bytes = memory};
@@ -245,7 +246,6 @@ mote_status native_open(device *target, instruction_set isa, int threads, mote_e
     target->state = state;
     target->backend = &native_backend;
     target->traits = native_describe(isa, threads);
-    threads = target->traits.compute_units;
     ARENA_NEW(&target->memory, state->local_memory, threads, error);
     for (int thread = 0; thread < threads; thread++)
         ARENA_NEW(&target->memory, state->local_memory[thread], LOCAL_BYTES / sizeof(float), error);

@@ -12,7 +12,10 @@ const char *instruction_set_name(instruction_set isa);
 bool instruction_set_is_available(instruction_set isa);
 instruction_set widest_instruction_set(void);
 
-/* No threads means OMP_NUM_THREADS, or else every core that this process may use. */
+/* OMP_NUM_THREADS, or else the cores that this process may use, up to its share of the machine's.
+ */
+int default_threads(int local_ranks);
+
 device_traits native_describe(instruction_set isa, int threads);
 
 /* Fills in a zeroed device. */

@@ -3,6 +3,7 @@
 
 #include "core/device/backend.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -45,6 +46,37 @@ static size_t smaller(cl_ulong a, cl_ulong b)
     return (size_t)(a < b ? a : b);
 }
 
+/* Where a command leaves its event, or NULL if it is not timed. */
+static cl_event *event_of(const device *target)
+{
+    return target->timed ? (cl_event *)&target->timed->handle : NULL;
+}
+
+static bool read_time(cl_event event, cl_profiling_info moment, cl_ulong *nanoseconds)
+{
+    return clGetEventProfilingInfo(event, moment, sizeof *nanoseconds, nanoseconds, NULL) ==
+           CL_SUCCESS;
+}
+
+/* The two clocks meet at the moment when the command was queued. */
+static void read_clock(timed_command *command)
+{
+    cl_ulong queued = 0;
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    cl_event event = command->handle;
+    command->event.seconds = NAN;
+    if (!event)
+        return;
+    if (read_time(event, CL_PROFILING_COMMAND_QUEUED, &queued) &&
+        read_time(event, CL_PROFILING_COMMAND_START, &start) &&
+        read_time(event, CL_PROFILING_COMMAND_END, &end) && start > 0 && end >= start) {
+        command->event.start += queued > 0 && start > queued ? 1e-9 * (double)(start - queued) : 0;
+        command->event.seconds = 1e-9 * (double)(end - start);
+    }
+    clReleaseEvent(event);
+}
+
 static void release_program(const device_program *program)
 {
     const opencl_program *built = program->handle;
@@ -67,14 +99,8 @@ static void release(device *target, device_buffer *buffer)
 static void close_opencl(device *target)
 {
     const opencl_state *state = target->state;
-    for (device_buffer *buffer = target->buffers; buffer; buffer = buffer->next)
-        (void)device_unmap(target, buffer, NULL);
-    if (state->queue)
-        clFinish(state->queue);
     for (const device_program *program = target->programs; program; program = program->next)
         release_program(program);
-    for (device_buffer *buffer = target->buffers; buffer; buffer = buffer->next)
-        release(target, buffer);
     if (state->queue)
         clReleaseCommandQueue(state->queue);
     if (state->context)
@@ -102,7 +128,8 @@ static mote_status load(device *target, device_program *program, mote_error *err
     program->handle = built;
     ARENA_NEW(&target->memory, built->kernels, program->kernel_count, error);
     MOTE_TRY(opencl_build(&state->candidate, state->context, program->source,
-                          !target->traits.is_exact, &built->program, error));
+                          !target->traits.is_exact, &built->program, &program->is_compiled_anew,
+                          error));
     for (int i = 0; i < program->kernel_count; i++)
         MOTE_TRY(create_kernel(state, built->program, program->kernels[i].name, &built->kernels[i],
                                error));
@@ -116,7 +143,7 @@ static mote_status zero_buffer(device *target, device_buffer *buffer, size_t off
     static const cl_uint zero = 0;
     size_t pattern_bytes = (offset | bytes) % sizeof zero ? 1 : sizeof zero;
     return CALL(state, error, clEnqueueFillBuffer, state->queue, buffer->handle, &zero,
-                pattern_bytes, offset, bytes, 0, NULL, NULL);
+                pattern_bytes, offset, bytes, 0, NULL, event_of(target));
 }
 
 static mote_status allocate(device *target, device_buffer *buffer, mote_error *error)
@@ -134,7 +161,7 @@ static mote_status write_buffer(device *target, device_buffer *buffer, size_t of
 {
     const opencl_state *state = target->state;
     return CALL(state, error, clEnqueueWriteBuffer, state->queue, buffer->handle, CL_TRUE, offset,
-                bytes, data, 0, NULL, NULL);
+                bytes, data, 0, NULL, event_of(target));
 }
 
 static mote_status read_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
@@ -142,7 +169,7 @@ static mote_status read_buffer(device *target, device_buffer *buffer, size_t off
 {
     const opencl_state *state = target->state;
     return CALL(state, error, clEnqueueReadBuffer, state->queue, buffer->handle, CL_TRUE, offset,
-                bytes, data, 0, NULL, NULL);
+                bytes, data, 0, NULL, event_of(target));
 }
 
 static mote_status map_buffer(device *target, device_buffer *buffer, size_t bytes,
@@ -155,7 +182,7 @@ static mote_status map_buffer(device *target, device_buffer *buffer, size_t byte
     cl_int code = CL_SUCCESS;
     buffer->mapped =
         clEnqueueMapBuffer(state->queue, buffer->handle, CL_TRUE, flags[bytes ? access : MAP_READ],
-                           0, bytes ? bytes : LEAST_BYTES, 0, NULL, NULL, &code);
+                           0, bytes ? bytes : LEAST_BYTES, 0, NULL, event_of(target), &code);
     return opencl_check(&state->candidate, code, "clEnqueueMapBuffer", error);
 }
 
@@ -163,7 +190,7 @@ static mote_status unmap_buffer(device *target, device_buffer *buffer, mote_erro
 {
     const opencl_state *state = target->state;
     return CALL(state, error, clEnqueueUnmapMemObject, state->queue, buffer->handle, buffer->mapped,
-                0, NULL, NULL);
+                0, NULL, event_of(target));
 }
 
 static mote_status launch_kernel(device *target, device_program *program,
@@ -185,7 +212,7 @@ static mote_status launch_kernel(device *target, device_program *program,
     size_t group_size = smaller(wanted, built->group_limit);
     size_t items = group_size * (size_t)launch->groups;
     MOTE_TRY(CALL(state, error, clEnqueueNDRangeKernel, state->queue, kernel, 1, NULL, &items,
-                  &group_size, 0, NULL, NULL));
+                  &group_size, 0, NULL, event_of(target)));
     /* Otherwise a driver may hold the kernel back while the host does other work. */
     return CALL(state, error, clFlush, state->queue);
 }
@@ -193,7 +220,7 @@ static mote_status launch_kernel(device *target, device_program *program,
 static mote_status finish(device *target, mote_error *error)
 {
     const opencl_state *state = target->state;
-    return CALL(state, error, clFinish, state->queue);
+    return state->queue ? CALL(state, error, clFinish, state->queue) : MOTE_OK;
 }
 
 static const device_backend opencl_backend = {.close = close_opencl,
@@ -206,9 +233,10 @@ static const device_backend opencl_backend = {.close = close_opencl,
                                               .map = map_buffer,
                                               .unmap = unmap_buffer,
                                               .launch = launch_kernel,
-                                              .finish = finish};
+                                              .finish = finish,
+                                              .read_clock = read_clock};
 
-static device_traits traits_of(const opencl_candidate *candidate, bool relaxed)
+device_traits opencl_describe(const opencl_candidate *candidate, bool relaxed)
 {
     size_t reserved = smaller(RESERVED_LOCAL_BYTES, candidate->local_bytes);
     device_traits traits = {.is_exact = !relaxed,
@@ -229,13 +257,15 @@ mote_status opencl_open(device *target, const opencl_candidate *candidate, bool 
     state->candidate = *candidate;
     target->state = state;
     target->backend = &opencl_backend;
-    target->traits = traits_of(candidate, relaxed);
+    target->traits = opencl_describe(candidate, relaxed);
 
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)candidate->platform, 0};
     cl_int code = CL_SUCCESS;
     state->context = clCreateContext(properties, 1, &candidate->id, NULL, NULL, &code);
     MOTE_TRY(opencl_check(candidate, code, "clCreateContext", error));
-    state->queue = clCreateCommandQueue(state->context, candidate->id, 0, &code);
+    bool is_timed = target->timeline && candidate->has_clock;
+    state->queue = clCreateCommandQueue(state->context, candidate->id,
+                                        is_timed ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     return opencl_check(candidate, code, "clCreateCommandQueue", error);
 }

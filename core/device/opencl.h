@@ -22,7 +22,7 @@ typedef struct opencl_candidate {
     uint64_t identity; /* a digest of the device's and the driver's names and versions */
     opencl_rank rank;
     const char *refusal; /* why it cannot run Mote's kernels at all, or NULL */
-    bool rounds_correctly;
+    bool rounds_correctly, has_clock;
     cl_uint compute_units;
     size_t group_limit;
     cl_ulong local_bytes, buffer_bytes, memory_bytes;
@@ -35,6 +35,8 @@ bool opencl_may_have_gpu(void);
 /* Returns the count. No platform, or one that does not answer, is not an error. */
 int opencl_find(opencl_candidate found[MAX_OPENCL_DEVICES]);
 
+device_traits opencl_describe(const opencl_candidate *candidate, bool relaxed);
+
 /* Fills in a zeroed device, without testing its arithmetic. */
 mote_status opencl_open(device *target, const opencl_candidate *candidate, bool relaxed,
                         mote_error *error);
@@ -46,7 +48,7 @@ cache_key opencl_program_key(const opencl_candidate *candidate, const kernel_pro
 /* From the cache if it can. Whatever the status, the caller releases a `built` that is not NULL. */
 mote_status opencl_build(const opencl_candidate *candidate, cl_context context,
                          const kernel_program *source, bool relaxed, cl_program *built,
-                         mote_error *error);
+                         bool *is_compiled_anew, mote_error *error);
 
 /* Turns the code that `call` returned into a status. */
 mote_status opencl_check(const opencl_candidate *candidate, cl_int code, const char *call,

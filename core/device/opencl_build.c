@@ -70,11 +70,12 @@ static mote_status report_build_log(const opencl_candidate *candidate, cl_progra
 
 mote_status opencl_build(const opencl_candidate *candidate, cl_context context,
                          const kernel_program *source, bool relaxed, cl_program *built,
-                         mote_error *error)
+                         bool *is_compiled_anew, mote_error *error)
 {
     const char *options = options_for(candidate, relaxed);
     cache_key key = opencl_program_key(candidate, source, relaxed);
     *built = build_from_cache(context, candidate->id, key, options);
+    *is_compiled_anew = !*built;
     if (*built)
         return MOTE_OK;
 

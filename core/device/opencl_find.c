@@ -54,6 +54,7 @@ static bool describe_limits(opencl_candidate *candidate)
 {
     cl_device_type type = 0;
     cl_device_fp_config arithmetic = 0;
+    cl_command_queue_properties queues = 0;
     cl_bool is_integrated = CL_FALSE;
     size_t item_limits[MAX_DIMENSIONS] = {0};
     bool answered = ASK(candidate, CL_DEVICE_TYPE, type) &&
@@ -64,11 +65,13 @@ static bool describe_limits(opencl_candidate *candidate)
                     ASK(candidate, CL_DEVICE_MAX_MEM_ALLOC_SIZE, candidate->buffer_bytes) &&
                     ASK(candidate, CL_DEVICE_GLOBAL_MEM_SIZE, candidate->memory_bytes);
     (void)ASK(candidate, CL_DEVICE_HOST_UNIFIED_MEMORY, is_integrated); /* deprecated in 2.0 */
+    (void)ASK(candidate, CL_DEVICE_QUEUE_PROPERTIES, queues);
+    candidate->has_clock = queues & CL_QUEUE_PROFILING_ENABLE;
     if (type & CL_DEVICE_TYPE_GPU)
         candidate->rank = is_integrated ? INTEGRATED_GPU : DISCRETE_GPU;
     candidate->rounds_correctly = arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     candidate->group_limit = item_limits[0];
-    return answered;
+    return answered && candidate->compute_units > 0 && candidate->group_limit > 0;
 }
 
 static const char *find_refusal(const opencl_candidate *candidate)

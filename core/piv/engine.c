@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-extern const kernel_program piv_program;
-
 enum {
     /* Wide enough for the margin of a direct correlation, and keeps rows apart in the cache. */
     GUTTER = 80,
@@ -59,13 +57,7 @@ static mote_status set_up(mote_piv *piv, const mote_device_settings *device_sett
     piv->image = guarded_layout(width, height, span, GUTTER, IMAGE_GUARD);
     piv->blocks = guarded_layout(round_up(width, BLOCK) / BLOCK, round_up(height, BLOCK) / BLOCK,
                                  span / BLOCK, GUTTER, BLOCK_GUARD);
-    const mote_device_settings automatic = {0};
-    MOTE_TRY(device_open(device_settings ? device_settings : &automatic, &piv->target, error));
-    MOTE_TRY(device_load(piv->target, &piv_program, &piv->program, error));
-    MOTE_TRY(device_allocate(piv->target, sizeof(float), &piv->unused, error));
-    MOTE_TRY(set_up_inputs(piv, error));
-    MOTE_TRY(set_up_search(piv, error));
-    return set_up_passes(piv, error);
+    return open_devices(piv, device_settings, error);
 }
 
 mote_status mote_piv_create(const mote_piv_settings *settings,
@@ -96,14 +88,9 @@ void mote_piv_destroy(mote_piv *piv)
 {
     if (!piv)
         return;
-    device_close(piv->target);
+    placement_close(piv->place);
     arena_free(&piv->memory);
     free(piv);
-}
-
-const char *mote_piv_device_name(const mote_piv *piv)
-{
-    return device_describe(piv->target)->name;
 }
 
 const mote_piv_diagnostics *mote_piv_diagnose(const mote_piv *piv)
@@ -111,10 +98,24 @@ const mote_piv_diagnostics *mote_piv_diagnose(const mote_piv *piv)
     return &piv->result.diagnostics;
 }
 
-static mote_status process_pair(mote_piv *piv, const mote_image *first, const mote_image *second,
-                                mote_error *error)
+static mote_status take_pair(mote_piv *piv, piv_work *work, const mote_image *first,
+                             const mote_image *second, mote_error *error)
 {
-    MOTE_TRY(prepare_frames(piv, first, second, error));
+    MOTE_TRY(check_image(piv, first, "first frame", error));
+    MOTE_TRY(check_image(piv, second, "second frame", error));
+    if (piv->is_sweep_spoiled)
+        return MOTE_OK;
+    mote_image frames[] = {*first, *second};
+    const fenv_t mode = float_mode_reset();
+    const mote_status status = place_pair(piv, work, frames, error);
+    float_mode_restore(&mode);
+    return status;
+}
+
+static mote_status process_pair(mote_piv *piv, void *pair, mote_error *error)
+{
+    const mote_image *frames = pair;
+    MOTE_TRY(prepare_frames(piv, &frames[0], &frames[1], error));
     piv_step step = {0, 0};
     do {
         MOTE_TRY(predict_displacement(piv, step, error));
@@ -130,9 +131,8 @@ mote_status mote_piv_process(mote_piv *piv, const mote_image *first, const mote_
 {
     piv->ensemble_step = (piv_step){0, 0};
     piv->ensemble_pairs = 0;
-    const fenv_t mode = float_mode_reset();
-    const mote_status status = process_pair(piv, first, second, error);
-    float_mode_restore(&mode);
+    piv->is_sweep_spoiled = false;
+    const mote_status status = take_pair(piv, process_pair, first, second, error);
     *result = status == MOTE_OK ? &piv->result.dataset : NULL;
     return status;
 }
@@ -145,17 +145,20 @@ int mote_piv_ensemble_sweeps(const mote_piv *piv)
     return sweeps;
 }
 
-static mote_status add_pair(mote_piv *piv, const mote_image *first, const mote_image *second,
-                            mote_error *error)
+static mote_status add_pair(mote_piv *piv, void *pair, mote_error *error)
 {
+    const mote_image *frames = pair;
     const piv_step step = piv->ensemble_step;
-    MOTE_TRY(prepare_frames(piv, first, second, error));
+    if (piv->is_sweep_spoiled)
+        return MOTE_OK;
+    MOTE_TRY(prepare_frames(piv, &frames[0], &frames[1], error));
     if (piv->ensemble_pairs == 0) {
         MOTE_TRY(clear_search_sums(piv, step, error));
         MOTE_TRY(predict_displacement(piv, step, error));
     }
     MOTE_TRY(deform_pair(piv, step, piv->ensemble_pairs > 0, error));
     MOTE_TRY(run_search(piv, step, SEARCH_ADD_TO_SUMS, error));
+    MOTE_TRY(device_finish(piv->target, error));
     piv->ensemble_pairs++;
     return MOTE_OK;
 }
@@ -163,24 +166,24 @@ static mote_status add_pair(mote_piv *piv, const mote_image *first, const mote_i
 mote_status mote_piv_ensemble_add(mote_piv *piv, const mote_image *first, const mote_image *second,
                                   mote_error *error)
 {
-    const fenv_t mode = float_mode_reset();
-    const mote_status status = add_pair(piv, first, second, error);
-    float_mode_restore(&mode);
-    return status;
+    return take_pair(piv, add_pair, first, second, error);
 }
 
-static mote_status end_sweep(mote_piv *piv, const mote_dataset **result, mote_error *error)
+static mote_status end_sweep(mote_piv *piv, void *result, mote_error *error)
 {
-    if (piv->ensemble_pairs == 0)
-        return MOTE_FAIL(error, MOTE_BAD_INPUT, "the ensemble has no image pairs");
-    piv->ensemble_pairs = 0;
-    MOTE_TRY(find_peaks(piv, piv->ensemble_step, SEARCH_SUMS, error));
-    MOTE_TRY(replace_outliers(piv, piv->ensemble_step, error));
-    if (advance_step(&piv->plan, &piv->ensemble_step))
+    piv_step step = piv->ensemble_step;
+    if (piv->is_sweep_spoiled)
         return MOTE_OK;
-    piv->ensemble_step = (piv_step){0, 0};
+    MOTE_TRY(find_peaks(piv, step, SEARCH_SUMS, error));
+    MOTE_TRY(replace_outliers(piv, step, error));
+    if (advance_step(&piv->plan, &step)) {
+        MOTE_TRY(save_field(piv, piv->ensemble_step.pass, error));
+        piv->ensemble_step = step;
+        return MOTE_OK;
+    }
     MOTE_TRY(publish_result(piv, error));
-    *result = &piv->result.dataset;
+    piv->ensemble_step = (piv_step){0, 0};
+    *(const mote_dataset **)result = &piv->result.dataset;
     return MOTE_OK;
 }
 
@@ -188,8 +191,12 @@ mote_status mote_piv_ensemble_end_sweep(mote_piv *piv, const mote_dataset **resu
                                         mote_error *error)
 {
     *result = NULL;
+    if (piv->ensemble_pairs == 0)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "the ensemble has no image pairs");
     const fenv_t mode = float_mode_reset();
-    const mote_status status = end_sweep(piv, result, error);
+    const mote_status status = with_recovery(piv, end_sweep, (void *)result, error);
     float_mode_restore(&mode);
+    piv->ensemble_pairs = 0;
+    piv->is_sweep_spoiled = false;
     return status;
 }

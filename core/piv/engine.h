@@ -3,7 +3,7 @@
 #define MOTE_PIV_ENGINE_H
 
 #include "core/base/arena.h"
-#include "core/device/device.h"
+#include "core/device/placement.h"
 #include "core/piv/calibration.h"
 #include "core/piv/plan.h"
 #include "core/piv/result.h"
@@ -16,7 +16,7 @@ typedef struct {
     plane_layout working; /* of the mask, and of a rectified frame */
     device_buffer *pixels, *backgrounds[2], *mask, *unrectified, *rectified, *survey;
     bool has_background[2], has_mask;
-    float brightest_background[2];
+    float *host_backgrounds[2], brightest_background[2];
     uint8_t *exclusions; /* on the host, for the region: a bit for each source of masks */
     unsigned mask_sources;
 } frame_inputs;
@@ -37,6 +37,8 @@ struct mote_piv {
     calibration view;
     piv_plan plan;
 
+    placement *place;
+    int64_t pairs_to_come;
     device *target;
     device_program *program;
     device_buffer *unused;
@@ -46,7 +48,10 @@ struct mote_piv {
     device_buffer *prepared[2], *deformed[2], *lines, *terms, *strips, *nodes[MOTE_LIST_SIZE];
 
     piv_step ensemble_step;
-    int ensemble_pairs; /* in this sweep */
+    int ensemble_pairs;    /* in this sweep */
+    bool is_sweep_spoiled; /* its sums were left on another device, so it must be made again */
+    float *saved_field, *spare_field;
+    int saved_pass;
 
     piv_result result;
 };
@@ -60,6 +65,16 @@ mote_status launch_tiles(mote_piv *piv, kernel_launch launch, int span, int rows
 /* Runs a kernel on each row of a grid, and on `ghosts` more above and below. */
 mote_status launch_rows(mote_piv *piv, kernel_launch launch, plane_layout nodes, int ghosts,
                         mote_error *error);
+
+/* moves.c */
+mote_status open_devices(mote_piv *piv, const mote_device_settings *settings, mote_error *error);
+/* Keeps a pass's nodes on the host, from which an ensemble can go on elsewhere. */
+mote_status save_field(mote_piv *piv, int pass, mote_error *error);
+/* Does work on the device. If that fails, does it again on the CPU. */
+typedef mote_status piv_work(mote_piv *piv, void *context, mote_error *error);
+mote_status with_recovery(mote_piv *piv, piv_work *work, void *context, mote_error *error);
+/* Likewise for the work of one pair, which is measured and goes where it is fastest. */
+mote_status place_pair(mote_piv *piv, piv_work *work, void *context, mote_error *error);
 
 /* inputs.c */
 mote_status set_up_inputs(mote_piv *piv, mote_error *error);

@@ -68,15 +68,13 @@ mote_status check_image(const mote_piv *piv, const mote_image *image, const char
 }
 
 /* Writes the region, as floats if asked, and zeros around it. Floats update `brightest`. */
-static mote_status upload_region(mote_piv *piv, const mote_image *image, bool as_floats,
-                                 device_buffer *buffer, float *brightest, mote_error *error)
+static void pack_region(const mote_piv *piv, const mote_image *image, bool as_floats, void *into,
+                        float *brightest)
 {
     const plane_layout layout = piv->inputs.camera;
     const size_t size = as_floats ? sizeof(float) : pixel_size(image->type);
     const mote_pixel_type type = image->type;
-    void *mapped = NULL;
-    MOTE_TRY(device_map(piv->target, buffer, size * layout.size, MAP_OVERWRITE, &mapped, error));
-    char *line = mapped;
+    char *line = into;
     for (int y = 0; y < layout.height; y++, line += size * layout.pitch) {
         const char *row = image_row(image, piv->view.region.left, piv->view.region.top + y);
         if (as_floats) {
@@ -90,7 +88,6 @@ static mote_status upload_region(mote_piv *piv, const mote_image *image, bool as
         memset(line + size * layout.width, 0, size * (layout.pitch - layout.width));
     }
     memset(line, 0, size * (layout.size - (size_t)layout.height * layout.pitch));
-    return device_unmap(piv->target, buffer, error);
 }
 
 mote_status upload_frame(mote_piv *piv, const mote_image *image, int frame, raw_frame *raw,
@@ -102,12 +99,33 @@ mote_status upload_frame(mote_piv *piv, const mote_image *image, int frame, raw_
                                 [MOTE_PIXEL_FLOAT32] = PIXELS_FLOAT};
     const bool is_float = image->type == MOTE_PIXEL_FLOAT32;
     float brightest = is_float ? 0 : image->type == MOTE_PIXEL_UINT8 ? UINT8_MAX : UINT16_MAX;
-    MOTE_TRY(upload_region(piv, image, is_float, inputs->pixels, &brightest, error));
+    void *mapped = NULL;
+    MOTE_TRY(device_map(piv->target, inputs->pixels, pixel_size(image->type) * inputs->camera.size,
+                        MAP_OVERWRITE, &mapped, error));
+    pack_region(piv, image, is_float, mapped, &brightest);
+    MOTE_TRY(device_unmap(piv->target, inputs->pixels, error));
     if (inputs->has_background[frame])
         brightest = fmaxf(brightest, inputs->brightest_background[frame]);
     const int doublings = ilogbf(fmaxf(brightest, 0x1p-100f)) + 1;
     *raw = (raw_frame){inputs->camera, types[image->type], inputs->has_background[frame],
                        inputs->has_mask, ldexpf(256.0f, -doublings)};
+    return MOTE_OK;
+}
+
+static mote_status upload_backgrounds(mote_piv *piv, void *unused, mote_error *error)
+{
+    (void)unused;
+    frame_inputs *inputs = &piv->inputs;
+    for (int frame = 0; frame < 2; frame++) {
+        device_buffer *buffer = inputs->backgrounds[frame];
+        if (!inputs->has_background[frame])
+            continue;
+        if (buffer == piv->unused)
+            MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &buffer, error));
+        inputs->backgrounds[frame] = buffer;
+        MOTE_TRY(device_write(piv->target, buffer, 0, sizeof(float) * inputs->camera.size,
+                              inputs->host_backgrounds[frame], error));
+    }
     return MOTE_OK;
 }
 
@@ -119,20 +137,20 @@ mote_status mote_piv_set_background(mote_piv *piv, const mote_image *first,
     for (int frame = 0; frame < 2; frame++)
         if (images[frame])
             MOTE_TRY(check_image(piv, images[frame], "background", error));
+    for (int frame = 0; frame < 2; frame++)
+        if (images[frame] && !inputs->host_backgrounds[frame])
+            ARENA_NEW(&piv->memory, inputs->host_backgrounds[frame], inputs->camera.size, error);
+    const fenv_t mode = float_mode_reset();
     for (int frame = 0; frame < 2; frame++) {
-        inputs->has_background[frame] = false;
-        if (!images[frame])
-            continue;
-        device_buffer *buffer = inputs->backgrounds[frame];
-        if (buffer == piv->unused)
-            MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &buffer, error));
-        inputs->backgrounds[frame] = buffer;
+        inputs->has_background[frame] = images[frame] != NULL;
         inputs->brightest_background[frame] = 0;
-        MOTE_TRY(upload_region(piv, images[frame], true, buffer,
-                               &inputs->brightest_background[frame], error));
-        inputs->has_background[frame] = true;
+        if (images[frame])
+            pack_region(piv, images[frame], true, inputs->host_backgrounds[frame],
+                        &inputs->brightest_background[frame]);
     }
-    return MOTE_OK;
+    const mote_status status = with_recovery(piv, upload_backgrounds, NULL, error);
+    float_mode_restore(&mode);
+    return status;
 }
 
 /* Rectification needs two more pixels on each side. */
@@ -160,8 +178,9 @@ static void mark_surroundings(uint8_t *mask, plane_layout layout)
     }
 }
 
-static mote_status upload_mask(mote_piv *piv, mote_error *error)
+static mote_status upload_mask(mote_piv *piv, void *unused, mote_error *error)
 {
+    (void)unused;
     frame_inputs *inputs = &piv->inputs;
     const plane_layout layout = inputs->working;
     inputs->has_mask = false;
@@ -240,7 +259,7 @@ static mote_status set_masks(mote_piv *piv, int count, const mote_image *const *
     for (int i = 0; i < count && status == MOTE_OK; i++)
         status = record_mask(piv, masks[i], first_source << i, error);
     if (status == MOTE_OK)
-        status = upload_mask(piv, error);
+        status = with_recovery(piv, upload_mask, NULL, error);
     float_mode_restore(&mode);
     return status;
 }
@@ -265,16 +284,15 @@ static plane_layout packed_layout(int width, int height)
 mote_status set_up_inputs(mote_piv *piv, mote_error *error)
 {
     frame_inputs *inputs = &piv->inputs;
-    *inputs =
-        (frame_inputs){.camera = packed_layout(piv->view.region.width, piv->view.region.height),
-                       .working = packed_layout(piv->view.width, piv->view.height),
-                       .backgrounds = {piv->unused, piv->unused},
-                       .mask = piv->unused};
+    inputs->camera = packed_layout(piv->view.region.width, piv->view.region.height);
+    inputs->working = packed_layout(piv->view.width, piv->view.height);
+    inputs->backgrounds[0] = inputs->backgrounds[1] = inputs->mask = piv->unused;
     MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &inputs->pixels, error));
     MOTE_TRY(allocate_planes(piv, piv->blocks, SURVEY_PLANES, &inputs->survey, error));
     if (piv->view.is_rectified) {
         MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &inputs->unrectified, error));
         MOTE_TRY(allocate_planes(piv, inputs->working, 1, &inputs->rectified, error));
     }
-    return upload_mask(piv, error);
+    MOTE_TRY(upload_backgrounds(piv, NULL, error));
+    return upload_mask(piv, NULL, error);
 }

@@ -84,8 +84,6 @@ static mote_status prepare_frame(mote_piv *piv, const mote_image *image, int fra
 mote_status prepare_frames(mote_piv *piv, const mote_image *first, const mote_image *second,
                            mote_error *error)
 {
-    MOTE_TRY(check_image(piv, first, "first frame", error));
-    MOTE_TRY(check_image(piv, second, "second frame", error));
     MOTE_TRY(prepare_frame(piv, first, 0, error));
     MOTE_TRY(prepare_frame(piv, second, 1, error));
     kernel_launch launch = {KERNEL_find_hot_pixels, &piv->image,

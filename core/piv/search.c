@@ -2,6 +2,8 @@
 #include "core/base/exact_math.h"
 #include "core/piv/engine.h"
 
+#include <math.h>
+
 enum {
     GPU_LOCAL_BYTES = 32 << 10, /* what every OpenCL device offers */
     SCRATCH_BYTES = 64 << 20,
@@ -72,7 +74,10 @@ static int count_groups(const mote_piv *piv, const search_params *params)
         round_up(params->grid.nodes.width * params->grid.nodes.height, lanes) / lanes;
     if (!params->is_outside)
         return groups;
-    return smaller(groups, (int)(SCRATCH_BYTES / workspace_bytes(piv, params)));
+    const device_traits *traits = device_describe(piv->target);
+    const double room =
+        fmin(SCRATCH_BYTES, fmin((double)traits->buffer_bytes, (double)traits->memory_bytes / 4));
+    return smaller(groups, (int)fmax(room / (double)workspace_bytes(piv, params), 1));
 }
 
 static size_t scratch_bytes(const mote_piv *piv, const search_params *params)

@@ -1,5 +1,8 @@
 #include "core/verify/verify.h"
 
+#include "core/base/error.h"
+#include "core/device/timeline.h"
+
 #include <string.h>
 
 typedef struct {
@@ -19,6 +22,19 @@ static mote_verify_outcome judge(verification *check, uint64_t digest)
     return digest == check->reference ? MOTE_VERIFY_AGREES : MOTE_VERIFY_DIFFERS;
 }
 
+/* A run that the CPU had to finish says nothing for the device. */
+static mote_status solve_in_place(const verify_problem *problem, mote_device_settings *settings,
+                                  uint64_t *digest, mote_error *error)
+{
+    MOTE_TRY(mote_timeline_create(0, &settings->timeline, error));
+    mote_status status = problem->solve(settings, digest, error);
+    const char *fault = timeline_first_fault(settings->timeline);
+    if (fault)
+        status = MOTE_FAIL(error, MOTE_DEVICE_FAILED, "%s", fault);
+    mote_timeline_destroy(settings->timeline);
+    return status;
+}
+
 static void run_once(verification *check, const mote_device_info *info, int threads)
 {
     mote_device_settings settings = {.threads = threads};
@@ -27,7 +43,7 @@ static void run_once(verification *check, const mote_device_info *info, int thre
                            MOTE_VERIFY_TURNED_DOWN, EMPTY_DIGEST, info->refusal};
     mote_error error = {""};
     if (!info->refusal[0]) {
-        bool solved = check->problem->solve(&settings, &run.digest, &error) == MOTE_OK;
+        bool solved = solve_in_place(check->problem, &settings, &run.digest, &error) == MOTE_OK;
         run.outcome = solved ? judge(check, run.digest) : MOTE_VERIFY_FAILED;
         run.reason = solved ? "" : error.message;
         check->runs++;

@@ -1,9 +1,8 @@
 mote_add_tests(device)
 mote_add_program(trial kernels/program.c device_tests)
 
-# opencl_test.cpp stands between Mote and the driver, to pose as other devices and to fail.
-foreach(call IN ITEMS clGetPlatformIDs clGetDeviceInfo clCreateContext clCreateCommandQueue
-                      clCreateProgramWithSource clCreateKernel clCreateBuffer clEnqueueNDRangeKernel)
+# opencl_test.cpp stands between Mote and PoCL, to change what it says and compiles.
+foreach(call IN ITEMS clGetPlatformIDs clGetDeviceInfo clCreateProgramWithSource)
     target_link_options(device_tests PRIVATE "LINKER:--wrap=${call}")
 endforeach()
 

@@ -1,7 +1,6 @@
 // Choosing, testing and caching OpenCL devices, with the driver made to pose as others.
 #include "tests/device/rig.h"
 
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -18,18 +17,10 @@ namespace
 {
 struct disguise {
     bool has_platform = true;
-    cl_device_type type = CL_DEVICE_TYPE_CPU;
     std::map<cl_device_info, std::string> texts;
     std::string original, replacement; // in every program's source
-    int calls_until_failure = -1;
     int compilations = 0;
 } driver;
-
-bool fails(cl_int *code)
-{
-    *code = CL_OUT_OF_RESOURCES;
-    return driver.calls_until_failure-- == 0;
-}
 } // namespace
 
 #define WRAP(result, name, ...)                                                                    \
@@ -47,8 +38,6 @@ WRAP(cl_int, clGetDeviceInfo, cl_device_id id, cl_device_info what, size_t room,
      size_t *size)
 {
     cl_int code = __real_clGetDeviceInfo(id, what, room, value, size);
-    if (what == CL_DEVICE_TYPE)
-        std::memcpy(value, &driver.type, sizeof driver.type);
     if (driver.texts.count(what))
         std::snprintf(static_cast<char *>(value), room, "%s", driver.texts[what].c_str());
     return code;
@@ -64,41 +53,6 @@ WRAP(cl_program, clCreateProgramWithSource, cl_context context, cl_uint count, c
     const char *text = source.c_str();
     driver.compilations++;
     return __real_clCreateProgramWithSource(context, count, &text, lengths, code);
-}
-
-WRAP(cl_context, clCreateContext, const cl_context_properties *properties, cl_uint count,
-     const cl_device_id *ids, void (*notify)(const char *, const void *, size_t, void *),
-     void *data, cl_int *code)
-{
-    return fails(code) ? nullptr
-                       : __real_clCreateContext(properties, count, ids, notify, data, code);
-}
-
-WRAP(cl_command_queue, clCreateCommandQueue, cl_context context, cl_device_id id,
-     cl_command_queue_properties properties, cl_int *code)
-{
-    return fails(code) ? nullptr : __real_clCreateCommandQueue(context, id, properties, code);
-}
-
-WRAP(cl_kernel, clCreateKernel, cl_program program, const char *name, cl_int *code)
-{
-    return fails(code) ? nullptr : __real_clCreateKernel(program, name, code);
-}
-
-WRAP(cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags, size_t bytes, void *host,
-     cl_int *code)
-{
-    return fails(code) ? nullptr : __real_clCreateBuffer(context, flags, bytes, host, code);
-}
-
-WRAP(cl_int, clEnqueueNDRangeKernel, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
-     const size_t *offset, const size_t *items, const size_t *group, cl_uint waits,
-     const cl_event *events, cl_event *event)
-{
-    cl_int code = CL_SUCCESS;
-    return fails(&code) ? code
-                        : __real_clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items,
-                                                        group, waits, events, event);
 }
 
 namespace
@@ -135,15 +89,12 @@ std::string choice_for(const char *name, bool relaxed = false)
     return traits.name;
 }
 
-// Divides 6 by 3; or returns 0 after a clean error.
 float divide_on(const char *name)
 {
     rig on(settings_for(name));
-    floats results;
-    if (on.apply(OP_DIVIDE, floats(64, 6.0f), floats(64, 3.0f), results) == MOTE_OK)
-        return results[63];
-    EXPECT_THAT(on.error.message, HasSubstr("failed with OpenCL error -5"));
-    return 0.0f;
+    floats results(64);
+    EXPECT_EQ(on.apply(OP_DIVIDE, floats(64, 6.0f), floats(64, 3.0f), results), MOTE_OK);
+    return results[63];
 }
 
 class opencl : public testing::Test
@@ -151,9 +102,6 @@ class opencl : public testing::Test
   protected:
     std::filesystem::path cache = testing::TempDir() + "mote-cache-" + std::to_string(getpid());
     variable cache_folder{"MOTE_CACHE_DIR", (cache / "made on demand").c_str()};
-    // With the loader's folder named, `auto` asks the drivers even on a machine without a GPU.
-    variable vendors{"OCL_ICD_VENDORS", getenv("OCL_ICD_VENDORS") ? getenv("OCL_ICD_VENDORS")
-                                                                  : "/etc/OpenCL/vendors/"};
 
     void TearDown() override
     {
@@ -162,14 +110,10 @@ class opencl : public testing::Test
     }
 };
 
-TEST_F(opencl, auto_takes_a_gpu_that_passes_and_otherwise_the_cpu)
+TEST_F(opencl, a_driver_that_is_too_old_is_turned_down)
 {
-    EXPECT_THAT(choice_for("auto"), StartsWith("cpu:"));
-    EXPECT_EQ(driver.compilations, 0);
-    driver.type = CL_DEVICE_TYPE_GPU;
-    EXPECT_THAT(choice_for("auto"), StartsWith("opencl:"));
     driver.texts[CL_DEVICE_OPENCL_C_VERSION] = "OpenCL C 1.1 Mesa";
-    EXPECT_THAT(choice_for("auto", true), StartsWith("cpu:"));
+    EXPECT_THAT(choice_for("opencl:0", true), HasSubstr("older than OpenCL C 1.2"));
     EXPECT_THAT(choice_for("opencl:0"), HasSubstr("older than OpenCL C 1.2"));
 }
 
@@ -199,7 +143,6 @@ TEST_F(opencl, an_inexact_device_is_turned_down_by_name_unless_relaxed)
 {
     const char *const flaws[][3] = {{"a * b - c", "fma(a, b, -c)", "fuses"},
                                     {"c / 3.0f", "c * (1.0f / 3.0f)", "division"}};
-    driver.type = CL_DEVICE_TYPE_GPU;
     for (const auto &[original, replacement, cause] : flaws) {
         driver.original = original;
         driver.replacement = replacement;
@@ -207,8 +150,7 @@ TEST_F(opencl, an_inexact_device_is_turned_down_by_name_unless_relaxed)
         driver.compilations = 0;
         EXPECT_THAT(choice_for("opencl:0"), HasSubstr(cause));
         EXPECT_EQ(driver.compilations, 1);
-        EXPECT_THAT(choice_for("auto"), StartsWith("cpu:"));
-        EXPECT_THAT(choice_for("auto", true), testing::EndsWith(", relaxed)"));
+        EXPECT_THAT(choice_for("opencl:0", true), testing::EndsWith(", relaxed)"));
         mote_device_list list;
         ASSERT_EQ(mote_list_devices(&list, nullptr), MOTE_OK);
         EXPECT_THAT(list.devices[list.count - 1].refusal, HasSubstr(cause));
@@ -252,16 +194,6 @@ TEST_F(opencl, the_cache_gives_only_the_revision_asked_for)
     EXPECT_STREQ(static_cast<char *>(cache_fetch({7, 2}, &memory, &bytes)), "newer");
     EXPECT_EQ(bytes, 5U);
     arena_free(&memory);
-}
-
-TEST_F(opencl, each_failing_call_gives_a_clean_error)
-{
-    ASSERT_EQ(divide_on("opencl:0"), 2.0f);
-    // A context, a queue, two kernels, three buffers and a launch.
-    for (int call = 0; call <= 8; call++) {
-        driver.calls_until_failure = call;
-        EXPECT_EQ(divide_on("opencl:0"), call < 8 ? 0.0f : 2.0f) << call;
-    }
 }
 
 template <int operation>

@@ -408,7 +408,8 @@ TEST(piv, every_option_gives_the_same_bits_on_any_number_of_threads_and_lanes)
         EXPECT_EQ(piv_problem.solve(&settings, &digest, &error), MOTE_OK) << error.message;
         return digest;
     };
-    EXPECT_EQ(digest_on({"cpu", 3, false}), digest_on({"cpu:baseline", 1, false}));
+    EXPECT_EQ(digest_on({"cpu", 3, false, nullptr, nullptr}),
+              digest_on({"cpu:baseline", 1, false, nullptr, nullptr}));
 }
 
 TEST(piv, bad_input_names_its_cause)

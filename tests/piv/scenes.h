@@ -184,7 +184,7 @@ class meter
         for (const auto &[name, text] : given)
             check(mote_setting_parse(mote_setting_find(mote_piv_setting_table(), name),
                                      text.c_str(), &settings, &error));
-        const mote_device_settings cpu = {"cpu", threads, false};
+        const mote_device_settings cpu = {"cpu", threads, false, nullptr, nullptr};
         mote_piv *created = nullptr;
         check(mote_piv_create(&settings, &cpu, width, height, &created, &error));
         handle.reset(created);

@@ -38,7 +38,7 @@ typedef struct mote_device_info {
 
 typedef struct mote_device_list {
     int count;
-    int automatic; /* the index of the one that "auto" takes */
+    int automatic; /* the index of the one that "auto" starts on */
     mote_device_info devices[MOTE_MAX_DEVICES];
 } mote_device_list;
 

@@ -114,7 +114,14 @@ MOTE_API mote_status mote_piv_create(const mote_piv_settings *settings,
 /* Takes NULL. */
 MOTE_API void mote_piv_destroy(mote_piv *piv);
 
+/* Where the work is now. The text changes in place when the work moves. */
 MOTE_API const char *mote_piv_device_name(const mote_piv *piv);
+
+/* A warning if a device failed and the CPU took over, or NULL. */
+MOTE_API const char *mote_piv_device_fault(const mote_piv *piv);
+
+/* How many pairs are to come, over all sweeps, so that a long job tries a GPU at once. */
+MOTE_API void mote_piv_expect(mote_piv *piv, size_t pairs);
 
 /* The next three copy their images, hold for the pairs that follow, take NULL for none, and
  * allocate only the first time. A mask excludes its white pixels: those above half of its own
@@ -127,7 +134,8 @@ MOTE_API mote_status mote_piv_set_background(mote_piv *piv, const mote_image *fi
                                              const mote_image *second, mote_error *error);
 
 /* Correlates one image pair. Both images must have the size given to mote_piv_create.
- * Allocates nothing. The result belongs to `piv` and is valid until the next call. */
+ * Allocates only when the work moves. The result belongs to `piv` and is valid until the next call.
+ */
 MOTE_API mote_status mote_piv_process(mote_piv *piv, const mote_image *first,
                                       const mote_image *second, const mote_dataset **result,
                                       mote_error *error);
@@ -138,7 +146,8 @@ MOTE_API const mote_piv_diagnostics *mote_piv_diagnose(const mote_piv *piv);
  * iteration of each pass is one sweep over all the pairs:
  *     for (const mote_dataset *result = NULL; !result; mote_piv_ensemble_end_sweep(piv, &result,
  * e)) for (each pair) mote_piv_ensemble_add(piv, first, second, e); `result` stays NULL until the
- * last sweep ends. mote_piv_process abandons an ensemble. */
+ * last sweep ends. A sweep in which the work had to leave a device is made once more.
+ * mote_piv_process abandons an ensemble. */
 MOTE_API int mote_piv_ensemble_sweeps(const mote_piv *piv);
 MOTE_API mote_status mote_piv_ensemble_add(mote_piv *piv, const mote_image *first,
                                            const mote_image *second, mote_error *error);

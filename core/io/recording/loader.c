@@ -213,6 +213,7 @@ mote_status visit_pairs(mote_recording *recording, size_t first, const char *sta
     mote_status status = queue.reader_count > 0
                              ? MOTE_OK
                              : MOTE_FAIL(error, MOTE_NO_MEMORY, "cannot start a thread");
+    mote_piv_expect(recording->piv, total);
     for (size_t done = 0; status == MOTE_OK && done < total; done++) {
         status = observer_progress(observer, stage, done, total, error);
         if (status != MOTE_OK)
@@ -221,6 +222,7 @@ mote_status visit_pairs(mote_recording *recording, size_t first, const char *sta
         report_bad_frames(recording, pair, observer);
         status = visit(context, first + done, pair, error);
     }
+    mote_piv_expect(recording->piv, 0);
     stop_reading(&queue);
     if (status == MOTE_OK)
         (void)observer_progress(observer, stage, total, total, NULL);

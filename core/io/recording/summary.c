@@ -119,6 +119,8 @@ void summarise_tally(mote_recording *recording)
     summary->mean_displacement = tally->mean_displacement / results;
     summary->largest_displacement = tally->largest_displacement / results;
     summary->advice_count = 0;
+    if (recording->piv && mote_piv_device_fault(recording->piv))
+        error_format(add_advice(recording), "%s", mote_piv_device_fault(recording->piv));
     if (tally->results == 0 || advise_on_pairing(recording))
         return;
     advise_on_outliers(recording);
