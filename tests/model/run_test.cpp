@@ -121,7 +121,7 @@ class running : public Workbench
     std::string open(const std::string &path = "")
     {
         mote_transport_close(run);
-        const mote_device_settings device = {"cpu", 1, false};
+        const mote_device_settings device = {"cpu", 1, false, nullptr, nullptr};
         mote_status status = mote_transport_open((path.empty() ? write_model() : path).c_str(),
                                                  &settings, &device, &run, &error);
         return status == MOTE_OK ? "" : error.message;

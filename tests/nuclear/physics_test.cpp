@@ -419,7 +419,7 @@ double leakage_through_windows(transport_model model, medium_nuclide atoms, doub
     model.window_count = model.run.batches = 1;
     model.run.particles = 100000;
     model.run.entropy_mesh = NONE;
-    const mote_device_settings settings = {"cpu", 1, false};
+    const mote_device_settings settings = {"cpu", 1, false, nullptr, nullptr};
     transport_engine *engine = nullptr;
     mote_error error{};
     mote_status status = engine_create(&model, TRACKING_AUTO, &settings, &engine, &error);

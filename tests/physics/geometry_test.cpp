@@ -155,7 +155,7 @@ bool is_beside(const LoadedModel &loaded, vector3 point, const Place &place)
 TEST(random_geometry, the_engine_finds_the_plain_locators_cell_instance_and_medium)
 {
     const int count = 5000;
-    const mote_device_settings one_core = {"cpu", 1, false};
+    const mote_device_settings one_core = {"cpu", 1, false, nullptr, nullptr};
     for (unsigned seed = 1; seed <= 100; seed++) {
         RandomGeometry geometry(seed, "vacuum");
         Model model = model_of(geometry.xml);
