@@ -32,6 +32,8 @@ endif()
 
 include(cmake/Programs.cmake)
 add_subdirectory(core)
+include(cmake/Interfaces.cmake)
+add_subdirectory(plugin/python)
 
 if(MOTE_PARAVIEW)
     # Without components, ParaView would demand Qt.

@@ -1,4 +1,4 @@
-add_library(mote_vtk STATIC vtk/DatasetView.cpp vtk/ImageInput.cpp vtk/PortView.cpp)
+add_library(mote_vtk STATIC vtk/DatasetView.cpp vtk/SourceInput.cpp vtk/PortView.cpp)
 target_link_libraries(mote_vtk PUBLIC mote VTK::CommonDataModel
                       PRIVATE mote_options VTK::CommonExecutionModel)
 target_include_directories(mote_vtk PUBLIC "${PROJECT_SOURCE_DIR}")
@@ -14,11 +14,6 @@ target_link_libraries(mote_catalyst PUBLIC mote PRIVATE mote_vtk mote_options Py
 target_link_options(mote_catalyst PRIVATE LINKER:--no-as-needed)
 set_target_properties(mote_catalyst PROPERTIES CXX_VISIBILITY_PRESET hidden
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-
-add_executable(mote_describe_settings paraview/describe_settings.cpp)
-target_link_libraries(mote_describe_settings PRIVATE mote mote_options)
-set_target_properties(mote_describe_settings PROPERTIES
-                      RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 include(GNUInstallDirs)
 set(BUILD_SHARED_LIBS ON)

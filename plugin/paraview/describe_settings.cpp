@@ -1,5 +1,6 @@
 // Run by the build: copies a file of xml/ line by line. Each <MoteSettings/> becomes a group of
 // properties, and each kind, action and fact gets the numbered method that serves it.
+// <MoteInclude/> stands for the lines of a file beside it.
 #include "mote/recording.h"
 #include "mote/source.h"
 #include "mote/transport.h"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <stdexcept>
@@ -211,6 +213,25 @@ void put_line(std::ostream &xml, std::string line, const mote_source_kind *&kind
     xml << line << '\n';
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): an included file is read like any other
+void put_file(std::ostream &xml, const std::filesystem::path &path, const mote_source_kind *&kind)
+{
+    std::ifstream pattern(path);
+    int number = 1;
+    try {
+        for (std::string line; std::getline(pattern, line); number++)
+            if (line.find("<MoteInclude") != std::string::npos)
+                put_file(xml, path.parent_path() / attribute(line, "file"), kind);
+            else
+                put_line(xml, line, kind);
+        if (!pattern.eof())
+            throw std::runtime_error("cannot read it");
+    } catch (const std::exception &failure) {
+        throw std::runtime_error(path.string() + ':' + std::to_string(number) + ": " +
+                                 failure.what());
+    }
+}
+
 } // namespace
 
 int main(int argc, char **argv)
@@ -219,16 +240,13 @@ int main(int argc, char **argv)
         std::cerr << "usage: mote_describe_settings PATTERN OUTPUT\n";
         return 2;
     }
-    std::ifstream pattern(argv[1]);
     std::ofstream xml(argv[2]);
     const mote_source_kind *kind = nullptr;
-    int number = 1;
     try {
-        for (std::string line; std::getline(pattern, line); number++)
-            put_line(xml, line, kind);
+        put_file(xml, argv[1], kind);
     } catch (const std::exception &failure) {
-        std::cerr << argv[1] << ':' << number << ": " << failure.what() << '\n';
+        std::cerr << failure.what() << '\n';
         return 1;
     }
-    return pattern.eof() && xml.flush() ? 0 : 1;
+    return xml.flush() ? 0 : 1;
 }

@@ -80,6 +80,8 @@ typedef struct mote_pair {
 
 /* At least 1. */
 MOTE_API size_t mote_recording_pair_count(const mote_recording *recording);
+/* The same, but 1 for an ensemble. */
+MOTE_API size_t mote_recording_result_count(const mote_recording *recording);
 /* All zeros if there is no such pair. */
 MOTE_API mote_pair mote_recording_pair(const mote_recording *recording, size_t index);
 

@@ -55,6 +55,11 @@ size_t mote_recording_pair_count(const mote_recording *recording)
     return recording->list.pair_count;
 }
 
+size_t mote_recording_result_count(const mote_recording *recording)
+{
+    return recording->settings.ensemble ? 1 : recording->list.pair_count;
+}
+
 double mote_recording_interval(const mote_recording *recording)
 {
     const mote_recording_settings *settings = &recording->settings;

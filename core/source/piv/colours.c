@@ -71,14 +71,20 @@ static void choose_colours(mote_source *source, const mote_dataset *vectors,
     }
 }
 
+#define UNLIT "\"Ambient\": [1], \"Diffuse\": [0]"
+
 static void choose_ports(mote_source *source)
 {
     const port_look looks[PIV_PORTS] = {
-        [PORT_VECTORS] = {true, "Surface", "vorticity", MOTE_ON_POINTS},
-        [PORT_ARROWS] = {true, "Surface", "", MOTE_ON_CELLS},
-        [PORT_FRAMES] = {true, "Slice", "first_frame", MOTE_ON_POINTS},
-        [PORT_CORRELATION] = {true, "Slice", "correlation", MOTE_ON_POINTS},
-        [PORT_STATISTICS] = {false, "Surface", "speed", MOTE_ON_POINTS}};
+        [PORT_VECTORS] = {true, "Surface", "vorticity", MOTE_ON_POINTS,
+                          .properties = "{" UNLIT ", \"Opacity\": [0.6]}"},
+        [PORT_ARROWS] = {true, "Surface", "", MOTE_ON_CELLS, .hides_legend = true,
+                         .properties =
+                             "{" UNLIT ", \"AmbientColor\": [0, 0, 0], \"LineWidth\": [1.5]}"},
+        [PORT_FRAMES] = {true, "Slice", "first_frame", MOTE_ON_POINTS, .hides_legend = true},
+        [PORT_CORRELATION] = {true, "Slice", "correlation", MOTE_ON_POINTS, .hides_legend = true},
+        [PORT_STATISTICS] = {false, "Surface", "speed", MOTE_ON_POINTS,
+                             .properties = "{" UNLIT "}"}};
     for (int port = 0; port < PIV_PORTS; port++)
         look_set_port(source, port, looks[port]);
 }

@@ -4,7 +4,7 @@
 
 const mote_port_type piv_ports[PIV_PORTS] = {MOTE_PORT_GRID, MOTE_PORT_SHAPES, MOTE_PORT_GRID,
                                              MOTE_PORT_GRID, MOTE_PORT_GRID};
-const char *const piv_facts[] = {"device", "pairing", "quality", "picked", "averaged", NULL};
+const char *const piv_facts[] = {"device", "report", NULL};
 
 #define FIELD(type, field) MOTE_SETTING_##type, offsetof(display_settings, field)
 
@@ -67,20 +67,36 @@ mote_status display_shapes(mote_source *source, const piv_display *display, cons
     return source_publish_copy(source, PORT_VECTORS, &vectors, error);
 }
 
+static void describe_vector(const mote_dataset *vectors, size_t point, mote_error *line)
+{
+    static const char *const outcomes[] = {"measured", "replaced", "masked"};
+    const mote_array *velocity = mote_dataset_find(vectors, "velocity");
+    const float *components = (const float *)velocity->values + 3 * point;
+    error_format(line, "The inspected one was %s: %.3g, %.3g %s, with a peak ratio of %.2f.",
+                 outcomes[((const uint8_t *)values_of(vectors, "flag"))[point]], components[0],
+                 components[1], velocity->unit,
+                 ((const float *)values_of(vectors, "peak_ratio"))[point]);
+}
+
 mote_status display_vectors(mote_source *source, const piv_display *display, mote_piv *piv,
-                            mote_snapshot *vectors, const mote_piv_diagnostics *diagnostics,
+                            const measured_vectors *measured, const char *postscript,
                             mote_error *error)
 {
-    const mote_dataset *grid = vectors->datasets[0];
+    const mote_dataset *grid = measured->vectors->datasets[0];
+    const mote_piv_diagnostics *found = &measured->diagnostics;
     const mote_piv_window window = picked_window(display, piv);
     const bool inspects = display->settings.inspect;
-    source_publish(source, PORT_VECTORS, snapshot_retain(vectors));
-    source_set_fact(source, "quality", "%zu measured, %zu replaced, %zu masked; up to %.1f px",
-                    diagnostics->measured, diagnostics->replaced, diagnostics->masked,
-                    diagnostics->largest_displacement);
+    mote_error picked = {""};
+    if (inspects)
+        describe_vector(grid, window.point, &picked);
+    source_set_fact(source, "report",
+                    "%zu vectors measured, %zu replaced and %zu masked. Particles move up to %.1f "
+                    "px. %s\n%s",
+                    found->measured, found->replaced, found->masked, found->largest_displacement,
+                    picked.message, postscript);
+    source_publish(source, PORT_VECTORS, snapshot_retain(measured->vectors));
     mote_snapshot *arrows = NULL;
     MOTE_TRY(draw_arrows(display, grid, inspects ? &window : NULL, &arrows, error));
     source_publish(source, PORT_ARROWS, arrows);
-    source_set_fact(source, "picked", "%s", "");
-    return inspects ? publish_inset(source, piv, &window, grid, error) : MOTE_OK;
+    return inspects ? publish_inset(source, piv, &window, error) : MOTE_OK;
 }

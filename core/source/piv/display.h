@@ -47,10 +47,15 @@ mote_status display_shapes(mote_source *source, const piv_display *display, cons
 mote_status display_adapt(mote_source *source, piv_display *display, const mote_dataset *vectors,
                           const mote_dataset *frames, mote_error *error);
 
+typedef struct {
+    mote_snapshot *vectors;
+    mote_piv_diagnostics diagnostics;
+} measured_vectors;
+
 /* Publishes the vectors, and all that goes with them but the frames. If the settings ask to inspect
- * a window, these must be the engine's latest vectors. */
+ * a window, these must be the engine's latest vectors. `postscript` ends the report. */
 mote_status display_vectors(mote_source *source, const piv_display *display, mote_piv *piv,
-                            mote_snapshot *vectors, const mote_piv_diagnostics *diagnostics,
+                            const measured_vectors *measured, const char *postscript,
                             mote_error *error);
 
 /* ---- arrows.c ---- */
@@ -64,7 +69,7 @@ mote_status draw_arrows(const piv_display *display, const mote_dataset *vectors,
 /* Where the correlation plane shows: enlarged, and beside its window. */
 mote_dataset inset_grid(const mote_piv *piv, const mote_piv_window *window);
 mote_status publish_inset(mote_source *source, mote_piv *piv, const mote_piv_window *window,
-                          const mote_dataset *vectors, mote_error *error);
+                          mote_error *error);
 
 static inline const void *values_of(const mote_dataset *dataset, const char *name)
 {

@@ -123,7 +123,8 @@ static mote_status show_result(mote_source *source, piv_filter *filter, const mo
     mote_snapshot *vectors = NULL;
     MOTE_TRY(snapshot_copy(&result, 1, &vectors, error));
     const mote_status status =
-        display_vectors(source, &filter->display, filter->piv, vectors, diagnostics, error);
+        display_vectors(source, &filter->display, filter->piv,
+                        &(measured_vectors){vectors, *diagnostics}, "", error);
     mote_snapshot_release(vectors);
     return status;
 }

@@ -25,17 +25,6 @@ mote_dataset inset_grid(const mote_piv *piv, const mote_piv_window *window)
     return inset;
 }
 
-static void describe_vector(mote_source *source, const mote_dataset *vectors, size_t point)
-{
-    static const char *const outcomes[] = {"Measured", "Replaced", "Masked"};
-    const mote_array *velocity = mote_dataset_find(vectors, "velocity");
-    const float *components = (const float *)velocity->values + 3 * point;
-    source_set_fact(source, "picked", "%s: %.3g, %.3g %s; peak ratio %.2f",
-                    outcomes[((const uint8_t *)values_of(vectors, "flag"))[point]], components[0],
-                    components[1], velocity->unit,
-                    ((const float *)values_of(vectors, "peak_ratio"))[point]);
-}
-
 /* The inset's coordinates are those of the view, so an array keeps the plane's own. */
 static mote_status publish_plane(mote_source *source, const mote_dataset *plane, mote_dataset inset,
                                  arena *scratch, mote_error *error)
@@ -55,9 +44,8 @@ static mote_status publish_plane(mote_source *source, const mote_dataset *plane,
 }
 
 mote_status publish_inset(mote_source *source, mote_piv *piv, const mote_piv_window *window,
-                          const mote_dataset *vectors, mote_error *error)
+                          mote_error *error)
 {
-    describe_vector(source, vectors, window->point);
     mote_snapshot *plane = NULL;
     MOTE_TRY(mote_piv_correlation_plane(piv, window->centre[0], window->centre[1], &plane, error));
     arena scratch = {0};

@@ -18,7 +18,8 @@ static bool list_pairs_beside(const char *const *paths, size_t count, arena *mem
         if (basename(paths[i]) - paths[i] != length || strncmp(paths[i], paths[0], length) != 0)
             return false;
     const char *folder = length ? arena_format(memory, "%.*s", length, paths[0]) : ".";
-    return folder && find_images(&folder, 1, (const char *[]){NULL}, memory, list, NULL) == MOTE_OK &&
+    return folder &&
+           find_images(&folder, 1, (const char *[]){NULL}, memory, list, NULL) == MOTE_OK &&
            order_by_name(list, NULL, memory, NULL) == MOTE_OK && list->marked;
 }
 

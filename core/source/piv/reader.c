@@ -1,6 +1,7 @@
 /* The "piv" source: a recording, whose pairs are time steps. */
 #include "core/io/recording/recording.h"
 #include "core/source/piv/display.h"
+#include "core/source/piv/partners.h"
 
 enum { CACHE_BYTES = 512 << 20, BYTES_PER_VECTOR = 64 };
 
@@ -9,8 +10,7 @@ static const double TURN_SECONDS = 0.3;
 
 typedef struct {
     size_t pair;
-    mote_snapshot *vectors;
-    mote_piv_diagnostics diagnostics;
+    measured_vectors result;
 } measured_pair;
 
 typedef struct {
@@ -31,7 +31,7 @@ static void close_reader(void *state)
 {
     piv_reader *reader = state;
     for (size_t i = 0; i < reader->cache_size; i++)
-        mote_snapshot_release(reader->cache[i].vectors);
+        mote_snapshot_release(reader->cache[i].result.vectors);
     mote_snapshot_release(reader->frames);
     mote_snapshot_release(reader->statistics);
     mote_recording_close(reader->recording);
@@ -86,12 +86,14 @@ static mote_status open_recording(mote_source *source, piv_reader *reader, mote_
     if (path_count == 0)
         return MOTE_FAIL(error, MOTE_BAD_SETTING, "set FileNames to the frames of a recording");
     MOTE_TRY(read_settings(source, &settings, error));
+    if (settings.pairing == MOTE_PAIRING_AUTO || settings.pairing == MOTE_PAIRING_PAIRS)
+        MOTE_TRY(add_partners(&paths, &path_count, &reader->memory, error));
     MOTE_TRY(mote_recording_open(paths, path_count, &settings, OBSERVER(.source = source),
                                  &reader->recording, error));
-    source_set_fact(source, "pairing", "%s", mote_recording_pairing(reader->recording));
+    source_set_fact(source, "report", "%s", mote_recording_pairing(reader->recording));
 
     double *times = NULL;
-    reader->pair_count = settings.ensemble ? 1 : mote_recording_pair_count(reader->recording);
+    reader->pair_count = mote_recording_result_count(reader->recording);
     ARENA_NEW(&reader->memory, times, reader->pair_count, error);
     for (size_t pair = 0; pair < reader->pair_count; pair++)
         times[pair] = mote_recording_pair(reader->recording, pair).time;
@@ -143,7 +145,7 @@ static mote_status measure(mote_source *source, piv_reader *reader, size_t pair,
 {
     *found = reader->cache ? &reader->cache[pair % reader->cache_size] : NULL;
     const bool needs_engine = reader->display.settings.inspect && reader->engine_pair != pair;
-    if (*found && (*found)->vectors && (*found)->pair == pair && !needs_engine)
+    if (*found && (*found)->result.vectors && (*found)->pair == pair && !needs_engine)
         return MOTE_OK;
     const mote_dataset *vectors = NULL;
     reader->engine_pair = SIZE_MAX;
@@ -153,10 +155,10 @@ static mote_status measure(mote_source *source, piv_reader *reader, size_t pair,
     if (!reader->cache)
         MOTE_TRY(start_cache(reader, vectors, error));
     measured_pair *kept = &reader->cache[pair % reader->cache_size];
-    mote_snapshot_release(kept->vectors);
-    *kept = (measured_pair){pair, NULL, *mote_piv_diagnose(reader->recording->piv)};
+    mote_snapshot_release(kept->result.vectors);
+    *kept = (measured_pair){pair, {NULL, *mote_piv_diagnose(reader->recording->piv)}};
     *found = kept;
-    return snapshot_copy(&vectors, 1, &kept->vectors, error);
+    return snapshot_copy(&vectors, 1, &kept->result.vectors, error);
 }
 
 /* An ensemble shows its first pair that can be read. */
@@ -189,7 +191,7 @@ static mote_status adapt(mote_source *source, piv_reader *reader, mote_error *er
     for (int i = 0; i < summary->advice_count; i++)
         source_warn(source, summary->advice[i]);
     reader->has_adapted = true;
-    return display_adapt(source, &reader->display, first->vectors->datasets[0],
+    return display_adapt(source, &reader->display, first->result.vectors->datasets[0],
                          reader->frames->datasets[0], error);
 }
 
@@ -200,8 +202,14 @@ static mote_status show_pair(mote_source *source, piv_reader *reader, size_t pai
     MOTE_TRY(measure(source, reader, pair, &measured, error));
     MOTE_TRY(load_frames(reader, pair, error));
     source_publish(source, PORT_FRAMES, snapshot_retain(reader->frames));
-    return display_vectors(source, &reader->display, reader->recording->piv, measured->vectors,
-                           &measured->diagnostics, error);
+    mote_error postscript;
+    if (reader->is_averaging)
+        error_format(&postscript, "Statistics of %zu of %zu pairs so far.",
+                     reader->recording->averaged_pairs, reader->pair_count);
+    else
+        error_format(&postscript, "%s", mote_recording_pairing(reader->recording));
+    return display_vectors(source, &reader->display, reader->recording->piv, &measured->result,
+                           postscript.message, error);
 }
 
 static mote_status show_statistics(mote_source *source, piv_reader *reader, mote_error *error)
@@ -219,8 +227,6 @@ static mote_status show_statistics(mote_source *source, piv_reader *reader, mote
             return status;
         reader->has_averaged = status == MOTE_OK;
         reader->is_averaging = !reader->has_averaged;
-        source_set_fact(source, "averaged", "%zu of %zu pairs", reader->recording->averaged_pairs,
-                        reader->pair_count);
     }
     if (reader->statistics)
         source_publish(source, PORT_STATISTICS, snapshot_retain(reader->statistics));

@@ -2,11 +2,10 @@
 
 #include "plugin/paraview/SettingTexts.h"
 #include "plugin/vtk/DatasetView.h"
-#include "plugin/vtk/ImageInput.h"
 #include "plugin/vtk/PortView.h"
+#include "plugin/vtk/SourceInput.h"
 
 #include <vtkExecutive.h>
-#include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -148,7 +147,7 @@ bool vtkMoteSource::GetNeedsUpdate()
 
 int vtkMoteSource::FillInputPortInformation(int port, vtkInformation *info)
 {
-    info->Set(INPUT_REQUIRED_DATA_TYPE(), "vtkImageData");
+    info->Set(INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
     info->Set(INPUT_IS_OPTIONAL(), port > 0);
     return 1;
 }
@@ -197,17 +196,18 @@ int vtkMoteSource::RequestUpdateExtent(vtkInformation *, vtkInformationVector **
                                        vtkInformationVector *)
 {
     for (int port = 0; port < Held->kind->input_count; port++)
-        if (vtkInformation *input = inputs[port]->GetInformationObject(0))
+        if (vtkInformation *input = inputs[port]->GetInformationObject(0);
+            input && input->Has(Pipeline::WHOLE_EXTENT()))
             input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
     return 1;
 }
 
 void vtkMoteSource::Compute(vtkInformationVector **inputs, double time)
 {
-    std::list<mote::ImageInput> images;
+    std::list<mote::SourceInput> lent;
     for (int port = 0; port < Held->kind->input_count; port++)
-        if (vtkImageData *image = vtkImageData::GetData(inputs[port]))
-            mote_source_set_input(Held->source.get(), port, images.emplace_back(image).dataset());
+        if (vtkDataObject *input = vtkDataObject::GetData(inputs[port]))
+            mote_source_set_input(Held->source.get(), port, lent.emplace_back(input).dataset());
     const auto progress = [](void *context, const char *stage, double fraction) {
         auto *self = static_cast<vtkMoteSource *>(context);
         self->SetProgressText(stage);

@@ -16,7 +16,7 @@ PathLike = str | os.PathLike[str]
 
 # ParaView and h5py bring their own HDF5 and libxml2, whose names must not stand in for those that
 # libmote was built with.
-_library = ctypes.CDLL(str(FOLDER / "lib" / "libmote.so"), os.RTLD_LOCAL | os.RTLD_DEEPBIND)
+_library = ctypes.CDLL(str(FOLDER / "lib" / "libmote.so.0"), os.RTLD_LOCAL | os.RTLD_DEEPBIND)
 
 
 class MoteError(Exception):

@@ -21,7 +21,11 @@ _C_TYPES: dict[Any, Any] = {
 
 def _c_type(hint: Any) -> Any:
     """A Literal is an enum in that order, and Annotated names any other C type."""
-    return ctypes.c_int if typing.get_origin(hint) is Literal else _C_TYPES.get(hint) or hint.__metadata__[0]
+    return (
+        ctypes.c_int
+        if typing.get_origin(hint) is Literal
+        else _C_TYPES.get(hint) or hint.__metadata__[0]
+    )
 
 
 def _fields(record: Any) -> list[tuple[str, Any]]:

@@ -54,6 +54,19 @@ Image = struct(
     "mote_image", width=c_int, height=c_int, type=c_int, stride=c_ssize_t, pixels=c_void_p
 )
 Pair = struct("mote_pair", first=c_char_p, second=c_char_p, step=c_size_t, time=c_double)
+RecordingSummary = struct(
+    "mote_recording_summary",
+    **dict.fromkeys(["pairs", "failed_pairs", "resumed_pairs"], c_size_t),
+    **dict.fromkeys(["measured", "replaced", "masked"], c_size_t),
+    mean_displacement=c_double,
+    largest_displacement=c_double,
+    device=c_char_p,
+    velocity_unit=c_char_p,
+    setup_seconds=c_double,
+    compute_seconds=c_double,
+    advice_count=c_int,
+    advice=c_char_p * 8,
+)
 RecordingProgress = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_size_t, c_size_t)
 RecordingWarning = CFUNCTYPE(None, c_void_p, c_char_p)
 RecordingObserver = struct(

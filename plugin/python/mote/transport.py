@@ -205,7 +205,9 @@ class Transport(Handle):
         """Makes the mesh a regular one with these cells along x, y and z, or adds it."""
         axes = [np.atleast_1d(each).tolist() for each in (size, lower, upper)]
         count = len(axes[0])
-        padded: Any = [each + [fill] * (3 - count) for each, fill in zip(axes, (1, 0, 1), strict=True)]
+        padded: Any = [
+            each + [fill] * (3 - count) for each, fill in zip(axes, (1, 0, 1), strict=True)
+        ]
         self._edit("set_mesh", [], ctypes.byref(to_c(Mesh(mesh, "", "", count, *padded))))
 
     def set_size(self, **changes: int) -> None:

@@ -1,17 +1,48 @@
-#include "plugin/vtk/ImageInput.h"
+#include "plugin/vtk/SourceInput.h"
 
 #include <vtkFloatArray.h>
 #include <vtkImageData.h>
 #include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkStringArray.h>
 
 #include <map>
 
 namespace mote
 {
 
-ImageInput::ImageInput(vtkImageData *image)
+SourceInput::SourceInput(vtkDataObject *object)
 {
     dataset_.name = dataset_.length_unit = "";
+    dataset_.kind = MOTE_TABLE;
+    auto *unit =
+        vtkStringArray::SafeDownCast(object->GetFieldData()->GetAbstractArray("length_unit"));
+    if (unit && unit->GetNumberOfValues() > 0)
+        dataset_.length_unit = unit->GetValue(0).c_str();
+    if (auto *image = vtkImageData::SafeDownCast(object))
+        take_image(image);
+    else if (auto *shapes = vtkPolyData::SafeDownCast(object))
+        take_outlines(shapes);
+}
+
+void SourceInput::take_outlines(vtkPolyData *shapes)
+{
+    vtkNew<vtkIdList> corners;
+    for (int32_t cell = 0; cell < shapes->GetNumberOfCells(); cell++) {
+        shapes->GetCellPoints(cell, corners);
+        for (const vtkIdType corner : *corners) {
+            const double *position = shapes->GetPoint(corner);
+            positions_.insert(positions_.end(), position, position + 3);
+            cells_.push_back(cell);
+        }
+    }
+    dataset_.rows = cells_.size();
+    arrays_ = {{"position", "", MOTE_FLOAT64, MOTE_ON_ROWS, 3, positions_.data()},
+               {"cell", "", MOTE_INT32, MOTE_ON_ROWS, 1, cells_.data()}};
+}
+
+void SourceInput::take_image(vtkImageData *image)
+{
     dataset_.kind = MOTE_REGULAR_GRID;
     image->GetDimensions(dataset_.points);
     image->GetSpacing(dataset_.spacing);
@@ -24,7 +55,7 @@ ImageInput::ImageInput(vtkImageData *image)
             add(arrays->GetArray(i));
 }
 
-void ImageInput::add(vtkDataArray *array)
+void SourceInput::add(vtkDataArray *array)
 {
     const std::map<int, mote_value_type> types = {{VTK_UNSIGNED_CHAR, MOTE_UINT8},
                                                   {VTK_INT, MOTE_INT32},
@@ -41,7 +72,7 @@ void ImageInput::add(vtkDataArray *array)
                        array->GetNumberOfComponents(), array->GetVoidPointer(0)});
 }
 
-const mote_dataset *ImageInput::dataset()
+const mote_dataset *SourceInput::dataset()
 {
     dataset_.arrays = arrays_.data();
     dataset_.array_count = static_cast<int>(arrays_.size());
