@@ -25,6 +25,7 @@ target_include_directories(mote PUBLIC include)
 set_target_properties(mote PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_subdirectory(mpi)
+add_subdirectory(trace)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 add_executable(mote_command ${commands})

@@ -5,7 +5,8 @@ set -euo pipefail
 packages=(
     build-essential cmake ninja-build pkg-config
     ocl-icd-opencl-dev libhdf5-dev libxml2-dev libyaml-dev libjansson-dev
-    libtiff-dev libpng-dev libjpeg-dev libgtest-dev libgmock-dev
+    libtiff-dev libpng-dev libjpeg-dev libfreetype-dev fonts-dejavu-core
+    libgtest-dev libgmock-dev
     # ParaView, what its CMake package needs, and rendering without a display
     paraview paraview-dev python3-paraview python3-dev python3-numpy
     libdouble-conversion-dev libopenmpi-dev openmpi-bin libexpat1-dev liblzma-dev zlib1g-dev

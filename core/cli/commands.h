@@ -8,6 +8,9 @@ COMMAND(piv)
 /* check */
 COMMAND(check)
 
+/* trace */
+COMMAND(trace)
+
 /* devices */
 COMMAND(devices)
 COMMAND(verify)
