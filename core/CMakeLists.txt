@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libxml-2.0 libtiff-4>=4.5 yaml-0.1 jansson
-                  libpng libjpeg)
+                  libpng libjpeg zlib)
 
 # Static, so that tests reach its internals; libmote wraps it and exports only the public API.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c source/*.c device/*.c io/*.c piv/*.c transport/*.c

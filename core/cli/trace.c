@@ -68,7 +68,9 @@ static json_t *flows_as_json(const mote_trace_program *program, const mote_trace
     for (int i = 0; i < step->flow_count; i++) {
         mote_trace_cell cell = step->flows[i].cell;
         bool is_local = cell.array == MOTE_TRACE_LOCAL;
-        const char *memory = is_local ? "local" : cell.array < MOTE_TRACE_GLOBAL ? "host" : "global";
+        const char *memory = is_local                         ? "local"
+                             : cell.array < MOTE_TRACE_GLOBAL ? "host"
+                                                              : "global";
         const char *array = is_local ? program->local_array
                                      : program->buffers[cell.array % MOTE_TRACE_MAX_BUFFERS].name;
         if (step->flows[i].is_write == writes)
@@ -85,10 +87,10 @@ static json_t *step_as_json(const mote_trace_program *program, const mote_trace_
     json_t *lanes = json_array();
     for (int i = 0; i < program->units * program->lanes && step->wave >= 0; i++) {
         const mote_trace_lane *lane = &step->lanes[i];
-        json_array_append_new(
-            lanes, json_pack("{s:i, s:i, s:i, s:s, s:s}", "unit", lane->unit, "element",
-                             lane->element, "item", lane->item, "activity",
-                             mote_trace_activity_name(lane->activity), "note", lane->note));
+        json_array_append_new(lanes, json_pack("{s:i, s:i, s:i, s:s, s:s}", "unit", lane->unit,
+                                               "element", lane->element, "item", lane->item,
+                                               "activity", mote_trace_activity_name(lane->activity),
+                                               "note", lane->note));
     }
     return json_pack("{s:i, s:s, s:i, s:i, s:i, s:s, s:s, s:s, s:s, s:f, s:o, s:o, s:o}", "phase",
                      step->phase, "phase_name", mote_trace_phase_name(step->phase), "chapter",

@@ -17,7 +17,7 @@ const mote_array *mote_dataset_shown(const mote_dataset *dataset, mote_location 
     const mote_array *integers = NULL;
     for (int i = 0; i < dataset->array_count; i++) {
         const mote_array *array = &dataset->arrays[i];
-        if (array->location != location || array->components != components)
+        if (array->location != location || (is_colour(array) ? 1 : array->components) != components)
             continue;
         if (array->type == MOTE_FLOAT32 || array->type == MOTE_FLOAT64)
             return array;
@@ -143,9 +143,8 @@ mote_status mote_write_dataset(const char *path, const mote_dataset *dataset, mo
         return mote_write_datasets(path, &dataset, 1, error);
     staged_file file;
     MOTE_TRY(staged_open(&file, path, error));
-    if (format == MOTE_FORMAT_CSV)
-        put_csv_dataset(file.stream, dataset);
-    else
-        put_vtk_dataset(file.stream, dataset);
+    if (format != MOTE_FORMAT_CSV)
+        return staged_finish(&file, put_vtk_dataset(file.stream, dataset, error), error);
+    put_csv_dataset(file.stream, dataset);
     return staged_finish(&file, MOTE_OK, error);
 }

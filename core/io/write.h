@@ -5,6 +5,12 @@
 #include "core/io/write_staged.h"
 #include "mote/output.h"
 
+/* Red, green and blue, which VTK takes for a scalar. */
+static inline bool is_colour(const mote_array *array)
+{
+    return array->type == MOTE_UINT8 && array->components == 3;
+}
+
 /* Without the dot. */
 const char *format_extension(mote_format format);
 
@@ -27,7 +33,7 @@ mote_status series_keep(mote_series *series, size_t step, double time, mote_form
 /* Opens a VTK XML file's root element. */
 void put_vtk_header(FILE *stream, const char *type);
 
-void put_vtk_dataset(FILE *stream, const mote_dataset *dataset);
+mote_status put_vtk_dataset(FILE *stream, const mote_dataset *dataset, mote_error *error);
 void put_csv_dataset(FILE *stream, const mote_dataset *dataset);
 
 #endif

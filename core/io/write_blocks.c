@@ -24,7 +24,7 @@ static mote_status stage_part(block_files *blocks, const mote_dataset *dataset, 
     staged_file *file = &blocks->files[blocks->opened];
     MOTE_TRY(staged_open(file, path, error));
     blocks->opened++;
-    put_vtk_dataset(file->stream, dataset);
+    MOTE_TRY(put_vtk_dataset(file->stream, dataset, error));
     return staged_close(file, error);
 }
 

@@ -3,7 +3,9 @@
 #include "core/io/write_text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 /* With a recent expat, ParaView 5.11 parses one more block of 4096 bytes after the XML has ended,
  * and fails unless that block is blank. */
@@ -14,6 +16,7 @@ typedef struct vtk_walk {
     FILE *stream;
     bool appending; /* false while the XML is written, true for the bytes after it */
     uint64_t offset;
+    bool compresses, has_failed;
 } vtk_walk;
 
 static void put_markup(const vtk_walk *walk, const char *markup)
@@ -74,15 +77,35 @@ static void describe_array(FILE *stream, const mote_array *array, size_t tuples,
     fprintf(stream, "</%s>\n", element);
 }
 
+/* An array of numbers, or one text, as a single zlib block. Returns its size in the file. */
+static uint64_t walk_compressed(vtk_walk *walk, const mote_array *array, size_t value_count)
+{
+    const void *values =
+        array->type == MOTE_TEXT ? *(const char *const *)array->values : array->values;
+    uint64_t bytes = byte_count(array, value_count);
+    uLongf size = compressBound(bytes);
+    Bytef *block = malloc(size);
+    walk->has_failed |= !block || compress2(block, &size, values, bytes, Z_BEST_SPEED) != Z_OK;
+    const uint64_t header[] = {1, bytes, bytes, size};
+    if (walk->appending && !walk->has_failed) {
+        fwrite(header, sizeof header, 1, walk->stream);
+        fwrite(block, 1, size, walk->stream);
+    }
+    free(block);
+    return sizeof header + size;
+}
+
 static void walk_array(vtk_walk *walk, const mote_array *array, size_t tuples)
 {
     size_t value_count = tuples * (size_t)array->components;
-    if (walk->appending) {
+    if (!walk->appending)
+        describe_array(walk->stream, array, tuples, walk->offset);
+    if (walk->compresses)
+        walk->offset += walk_compressed(walk, array, value_count);
+    else if (walk->appending)
         append_values(walk->stream, array, value_count);
-        return;
-    }
-    describe_array(walk->stream, array, tuples, walk->offset);
-    walk->offset += sizeof(uint64_t) + byte_count(array, value_count);
+    else
+        walk->offset += sizeof(uint64_t) + byte_count(array, value_count);
 }
 
 static void walk_fact(vtk_walk *walk, const char *name, const char *text)
@@ -191,26 +214,37 @@ static void walk_dataset(vtk_walk *walk, const mote_dataset *dataset)
     put_markup(walk, "</Piece>\n");
 }
 
-void put_vtk_header(FILE *stream, const char *type)
+static void open_file(FILE *stream, const char *type, bool compresses)
 {
     fprintf(stream,
             "<?xml version=\"1.0\"?>\n"
-            "<VTKFile type=\"%s\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n",
-            type, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "LittleEndian" : "BigEndian");
+            "<VTKFile type=\"%s\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\"%s>\n",
+            type, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "LittleEndian" : "BigEndian",
+            compresses ? " compressor=\"vtkZLibDataCompressor\"" : "");
 }
 
-void put_vtk_dataset(FILE *stream, const mote_dataset *dataset)
+void put_vtk_header(FILE *stream, const char *type)
+{
+    open_file(stream, type, false);
+}
+
+mote_status put_vtk_dataset(FILE *stream, const mote_dataset *dataset, mote_error *error)
 {
     static const char *const types[] = {[MOTE_REGULAR_GRID] = "ImageData",
                                         [MOTE_RECTILINEAR_GRID] = "RectilinearGrid",
                                         [MOTE_CURVED_GRID] = "StructuredGrid",
                                         [MOTE_TABLE] = "Table"};
     const char *type = types[dataset->kind];
-    put_vtk_header(stream, type);
+    /* A drawn picture shrinks thirtyfold; measured numbers hardly do. */
+    vtk_walk walk = {.stream = stream,
+                     .compresses = dataset->array_count == 1 && is_colour(dataset->arrays)};
+    open_file(stream, type, walk.compresses);
     open_dataset(stream, type, dataset);
-    walk_dataset(&(vtk_walk){.stream = stream}, dataset);
+    walk_dataset(&walk, dataset);
     fprintf(stream, "</%s>\n<AppendedData encoding=\"raw\">", type);
     fprintf(stream, "%*s", BLANKS_BEFORE_DATA, "\n_");
-    walk_dataset(&(vtk_walk){.stream = stream, .appending = true}, dataset);
+    walk.appending = true;
+    walk_dataset(&walk, dataset);
     fputs("\n</AppendedData>\n</VTKFile>\n", stream);
+    return walk.has_failed ? MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory") : MOTE_OK;
 }

@@ -4,10 +4,12 @@
 #include <string.h>
 
 extern const source_class piv_reader_class, piv_filter_class;
+extern const source_class trace_class;
 
 static const source_class *const classes[] = {
     &piv_reader_class,
     &piv_filter_class,
+    &trace_class,
     NULL,
 };
 

@@ -164,8 +164,9 @@ static void set_argument(host *self, int index)
                 index, name, program->group_size, plural(program->group_size));
     } else {
         list(self, "clSetKernelArg(k, %d, ..., &d_%s);", index, name);
-        narrate(self->record, "Argument %d of the kernel, %s, is tied to its buffer; no data moves.",
-                index, name);
+        narrate(self->record,
+                "Argument %d of the kernel, %s, is tied to its buffer; no data moves.", index,
+                name);
     }
     end_call(self, MOTE_OBJECT_KERNEL, index + 1);
 }

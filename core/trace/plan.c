@@ -97,7 +97,8 @@ static mote_status plan_ndrange(const trace_kernel *kernel, const mote_trace_set
         for (program->local[axis] = kernel->local[axis];
              program->global[axis] % program->local[axis] != 0;)
             program->local[axis] /= 2;
-    MOTE_TRY(take_sizes("local", &settings->local, dimensions, kernel->name, program->local, error));
+    MOTE_TRY(
+        take_sizes("local", &settings->local, dimensions, kernel->name, program->local, error));
     for (int axis = 0; axis < dimensions; axis++)
         MOTE_TRY(check_axis(program, axis, error));
     program->items = program->global[0] * program->global[1];
@@ -134,7 +135,8 @@ mote_status plan_trace(mote_trace *trace, const mote_trace_settings *settings, m
     trace->speed = settings->speed;
     trace->view_size[0] = 1920;
     trace->view_size[1] = 1080;
-    MOTE_TRY(take_sizes("view-size", &settings->view_size, 2, "a picture", trace->view_size, error));
+    MOTE_TRY(
+        take_sizes("view-size", &settings->view_size, 2, "a picture", trace->view_size, error));
     trace->program = (mote_trace_program){.kernel = trace->kernel->name,
                                           .units = (int)settings->units,
                                           .lanes = (int)settings->lanes,

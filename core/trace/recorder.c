@@ -6,9 +6,9 @@
 #include <string.h>
 
 static const double seconds_per_beat = 0.65;
-static const double beats[] = {[MOTE_COST_HOST] = 0.6,    [MOTE_COST_PRIVATE] = 0.7,
-                               [MOTE_COST_CONTROL] = 0.9, [MOTE_COST_LOCAL] = 1.0,
-                               [MOTE_COST_GLOBAL] = 1.9,  [MOTE_COST_BUS] = 2.4};
+static const double beats[] = {
+    [MOTE_COST_HOST] = 0.6,  [MOTE_COST_PRIVATE] = 0.7, [MOTE_COST_CONTROL] = 0.9,
+    [MOTE_COST_LOCAL] = 1.0, [MOTE_COST_GLOBAL] = 1.9,  [MOTE_COST_BUS] = 2.4};
 
 static void clear_step(recorder *record)
 {

@@ -10,7 +10,8 @@
 enum { MOTE_HIDDEN_POINT = 2, MOTE_HIDDEN_CELL = 32 };
 
 /* The scalar (1 component) or vector (3) that a viewer should show first: the first one that holds
- * real numbers, or else integers. NULL if there is none. */
+ * real numbers, or else integers. Three bytes are a colour, and count as a scalar. NULL if there is
+ * none. */
 MOTE_API const mote_array *mote_dataset_shown(const mote_dataset *dataset, mote_location location,
                                               int components);
 

@@ -73,8 +73,8 @@ typedef enum mote_trace_cost {
 
 /* The whole state is these arrays. Work-items, groups and pixels are numbered along x first. */
 typedef enum mote_trace_array {
-    MOTE_TRACE_HOST,                                              /* + buffer; by cell */
-    MOTE_TRACE_GLOBAL = MOTE_TRACE_HOST + MOTE_TRACE_MAX_BUFFERS, /* + buffer; by cell */
+    MOTE_TRACE_HOST,                                               /* + buffer; by cell */
+    MOTE_TRACE_GLOBAL = MOTE_TRACE_HOST + MOTE_TRACE_MAX_BUFFERS,  /* + buffer; by cell */
     MOTE_TRACE_LOCAL = MOTE_TRACE_GLOBAL + MOTE_TRACE_MAX_BUFFERS, /* by unit * L + cell */
     MOTE_TRACE_PRIVATE,                                            /* + variable; by work-item */
     MOTE_TRACE_OBJECTS = MOTE_TRACE_PRIVATE + MOTE_TRACE_MAX_PRIVATES, /* by mote_trace_object */

@@ -60,13 +60,13 @@ static const mote_source_table tables[] = {
     {"trace", mote_trace_setting_table, sizeof(mote_trace_settings), set_defaults}, {0}};
 static const char *const none[] = {NULL};
 
-const source_class trace_source = {.kind = {.name = "trace",
-                                            .port_count = PORT_COUNT,
-                                            .ports = ports,
-                                            .tables = tables,
-                                            .commands = none,
-                                            .facts = none},
-                                   .state_size = sizeof(trace_state),
-                                   .destroy = destroy,
-                                   .prepare = prepare,
-                                   .update = update};
+const source_class trace_class = {.kind = {.name = "trace",
+                                           .port_count = PORT_COUNT,
+                                           .ports = ports,
+                                           .tables = tables,
+                                           .commands = none,
+                                           .facts = none},
+                                  .state_size = sizeof(trace_state),
+                                  .destroy = destroy,
+                                  .prepare = prepare,
+                                  .update = update};

@@ -39,7 +39,8 @@ static int memory_edge(const moment *now, const mote_trace_flow *flow)
 
 static point between(point from, point to, double share)
 {
-    return (point){from.x + (int)((to.x - from.x) * share), from.y + (int)((to.y - from.y) * share)};
+    return (point){from.x + (int)((to.x - from.x) * share),
+                   from.y + (int)((to.y - from.y) * share)};
 }
 
 /* From the cell at 0, by way of the bend, to the far end at 1. */

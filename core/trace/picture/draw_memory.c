@@ -106,8 +106,8 @@ static box draw_panel(const moment *now, box panel, colour fill, const char *tit
     const machine_layout *machine = now->machine;
     box row = {panel.x + machine->margin, panel.y, panel.width - 2 * machine->margin, machine->row};
     add_fill(now->scene, panel, machine->size / 3, fill);
-    int used = machine->size +
-               add_text(now->scene, row, ALIGN_LEFT, now->labels, COLOUR_INK, "%s", title);
+    int used =
+        machine->size + add_text(now->scene, row, ALIGN_LEFT, now->labels, COLOUR_INK, "%s", title);
     return (box){row.x + used, row.y, row.width - used, row.height};
 }
 

@@ -20,7 +20,10 @@ static void draw_private(const moment *now, box cell, const mote_trace_lane *lan
 {
     bool is_masked = lane->activity == MOTE_LANE_MASKED;
     bool is_assigned = assigns(now, variable, lane->item);
-    draw_cell(now, cell, is_assigned ? COLOUR_WRITTEN_CELL : is_masked ? COLOUR_PAGE : COLOUR_PANEL);
+    draw_cell(now, cell,
+              is_assigned ? COLOUR_WRITTEN_CELL
+              : is_masked ? COLOUR_PAGE
+                          : COLOUR_PANEL);
     if (is_assigned)
         outline_cell(now, cell, COLOUR_WRITE);
     if (lane->item < 0)
@@ -84,7 +87,8 @@ static void draw_lanes(const moment *now, int unit)
 {
     const mote_trace_program *program = now->program;
     const grid *lanes = &now->machine->units[unit].lanes;
-    label_cell(now, grid_cell(lanes, ROW_ELEMENT * program->lanes), now->small, COLOUR_FAINT, "lane");
+    label_cell(now, grid_cell(lanes, ROW_ELEMENT * program->lanes), now->small, COLOUR_FAINT,
+               "lane");
     label_cell(now, grid_cell(lanes, ROW_ITEM * program->lanes), now->small, COLOUR_FAINT, "item");
     bool is_busy = now->state.cells[MOTE_TRACE_UNITS][unit] != MOTE_TRACE_BLANK;
     for (int variable = 0; variable < program->private_count && is_busy; variable++)
@@ -114,7 +118,8 @@ static void draw_footer(const moment *now, int unit, int group)
     box footer = now->machine->units[unit].footer;
     bool is_busy = group != MOTE_TRACE_BLANK;
     char text[64];
-    int length = snprintf(text, sizeof text, is_busy ? "Unit %d: group %d" : "Unit %d", unit, group);
+    int length =
+        snprintf(text, sizeof text, is_busy ? "Unit %d: group %d" : "Unit %d", unit, group);
     if (is_busy && now->step->wave >= 0)
         (void)snprintf(text + length, sizeof text - length, ", wave %d", now->step->wave);
     bool is_tight = footer.width < 15 * now->labels.size;

@@ -45,13 +45,13 @@ static void draw_status(const moment *now)
     area.x += type.size / 2;
     area.width -= type.size;
     int room = area.width - 2 * type.size -
-               add_text(now->scene, area, ALIGN_RIGHT, type, COLOUR_FAINT,
-                        "%s: %.2f s, conceptual", mote_trace_cost_name(step->cost), step->duration);
+               add_text(now->scene, area, ALIGN_RIGHT, type, COLOUR_FAINT, "%s: %.2f s, conceptual",
+                        mote_trace_cost_name(step->cost), step->duration);
     char text[SHAPE_TEXT_SIZE];
     int number = (int)(step - program->steps);
-    int length = snprintf(text, sizeof text, "%s    step %d of %d    chapter %d of %d",
-                          program->kernel, number, program->step_count - 1, step->chapter,
-                          program->chapter_count - 1);
+    int length =
+        snprintf(text, sizeof text, "%s    step %d of %d    chapter %d of %d", program->kernel,
+                 number, program->step_count - 1, step->chapter, program->chapter_count - 1);
     if (step->round >= 0)
         (void)snprintf(text + length, sizeof text - length, "    round %d", step->round);
     if (width_of(now, type, text) > room)

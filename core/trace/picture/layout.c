@@ -40,8 +40,8 @@ static void list_beside(layout *page, const mote_trace_program *program, box *re
                         int gap)
 {
     box column = {rest->x, rest->y, width, rest->height};
-    int kernel = at_most(column.height * 3 / 5,
-                         listing_height(page, count_lines(program->kernel_lines)));
+    int kernel =
+        at_most(column.height * 3 / 5, listing_height(page, count_lines(program->kernel_lines)));
     page->host_listing = cut_top(&column, column.height - kernel - gap, gap);
     page->kernel_listing = column;
     rest->x += width + gap;

@@ -76,14 +76,15 @@ static int place_device_memory(const trial *plan, machine_layout *machine, int y
 }
 
 /* Returns the panel's height, or 0 if it is too narrow. */
-static int place_unit(const trial *plan, const machine_layout *machine, box panel, unit_layout *unit)
+static int place_unit(const trial *plan, const machine_layout *machine, box panel,
+                      unit_layout *unit)
 {
     const mote_trace_program *program = plan->program;
     int x = panel.x + machine->unit_label, y = panel.y;
     int room = panel.width - machine->unit_label - machine->margin;
     int lane_width = at_most(tenths(plan, 75), room / program->lanes);
-    if (lane_width < narrowest_cell(plan, plan->private_digits) || panel.width < tenths(plan, 125) ||
-        (program->local_array && room < plan->cell_width))
+    if (lane_width < narrowest_cell(plan, plan->private_digits) ||
+        panel.width < tenths(plan, 125) || (program->local_array && room < plan->cell_width))
         return 0;
     if (machine->shows_lanes) {
         y += machine->margin;
@@ -113,7 +114,8 @@ static int place_units(const trial *plan, machine_layout *machine, int y)
         int column = unit % plan->units_per_row;
         if (unit > 0 && column == 0)
             y += height + machine->margin;
-        box panel = {plan->area.x + machine->margin + column * pitch, y, pitch - machine->margin, 0};
+        box panel = {plan->area.x + machine->margin + column * pitch, y, pitch - machine->margin,
+                     0};
         height = place_unit(plan, machine, panel, &machine->units[unit]);
         if (height == 0)
             return 0;
@@ -159,7 +161,8 @@ static int place_machine(trial *plan, bool shows_host_arrays, bool shows_lanes,
     machine->bus = (box){area.x, y + machine->margin, area.width, machine->row + plan->spare / 2};
     machine->device = (box){area.x, machine->bus.y + machine->bus.height, area.width, 0};
     y = place_device_memory(plan, machine, machine->device.y + machine->row);
-    y = place_units(plan, machine, y + (shows_lanes ? 2 * machine->row + plan->spare : machine->margin));
+    y = place_units(plan, machine,
+                    y + (shows_lanes ? 2 * machine->row + plan->spare : machine->margin));
     if (y == 0)
         return -1;
     machine->device.height = y + machine->margin - machine->device.y;
@@ -185,7 +188,8 @@ static bool try_arrangements(trial *plan, bool takes_turns, machine_layout plann
             int left_over = place_both(plan, takes_turns, planned);
             if (left_over < 0)
                 continue;
-            /* The bus takes half a share, the gap above the units one, and each local memory half. */
+            /* The bus takes half a share, the gap above the units one, and each local memory half.
+             */
             int halves = 3 + (program->local_array ? rows_for(program->units, per_row) : 0);
             plan->spare = at_most(tenths(plan, 50), 2 * left_over / halves);
             place_both(plan, takes_turns, planned);
@@ -213,7 +217,8 @@ void plan_machine(const mote_trace_program *program, box area, int size, machine
     trial plan = {.program = program,
                   .area = area,
                   .memory_digits = most_digits(program, MOTE_TRACE_HOST, MOTE_TRACE_LOCAL),
-                  .private_digits = most_digits(program, MOTE_TRACE_PRIVATE, MOTE_TRACE_OBJECTS - 1)};
+                  .private_digits =
+                      most_digits(program, MOTE_TRACE_PRIVATE, MOTE_TRACE_OBJECTS - 1)};
     for (plan.size = size; plan.size >= LEGIBLE_SIZE; plan.size--)
         if (try_arrangements(&plan, false, planned))
             return;

@@ -24,15 +24,16 @@ void draw_moment(const mote_trace *trace, const layout *page, double time, scene
     int index = mote_trace_step_at(trace, time);
     const mote_trace_step *step = &trace->steps[index];
     const machine_layout *machine = &page->machines[step->phase == MOTE_PHASE_EXECUTION];
-    moment now = {.scene = shapes,
-                  .program = &trace->program,
-                  .page = page,
-                  .machine = machine,
-                  .step = step,
-                  .progress = fmin(1, fmax(0, (time - step->start) / step->duration)),
-                  .numbers = {FACE_CODE, machine->size},
-                  .labels = {FACE_PROSE, machine->size - machine->size / 12},
-                  .small = {FACE_PROSE, at_least(at_most(machine->size, 9), machine->size * 3 / 4)}};
+    moment now = {
+        .scene = shapes,
+        .program = &trace->program,
+        .page = page,
+        .machine = machine,
+        .step = step,
+        .progress = fmin(1, fmax(0, (time - step->start) / step->duration)),
+        .numbers = {FACE_CODE, machine->size},
+        .labels = {FACE_PROSE, machine->size - machine->size / 12},
+        .small = {FACE_PROSE, at_least(at_most(machine->size, 9), machine->size * 3 / 4)}};
     now.has_landed = has_landed(step, now.progress);
     mote_trace_state_after(trace, index + now.has_landed, &now.state);
     shapes->count = 0;

@@ -33,7 +33,8 @@ void add_outline(scene *self, box area, int thickness, colour ink)
 
 void add_line(scene *self, point from, point to, int thickness, colour ink)
 {
-    add_shape(self, SHAPE_LINE, (box){from.x, from.y, to.x - from.x, to.y - from.y}, thickness, ink);
+    add_shape(self, SHAPE_LINE, (box){from.x, from.y, to.x - from.x, to.y - from.y}, thickness,
+              ink);
 }
 
 void add_arrow(scene *self, point from, point to, int thickness, colour ink)

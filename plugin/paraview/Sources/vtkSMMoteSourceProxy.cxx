@@ -1,6 +1,7 @@
 #include "vtkSMMoteSourceProxy.h"
 
 #include "Look.h"
+#include "ViewFiller.h"
 
 #include <vtkClientServerStream.h>
 #include <vtkCommand.h>
@@ -21,6 +22,7 @@ struct vtkSMMoteSourceProxy::Parts {
     vtkWeakPointer<vtkSMSessionProxyManager> manager;
     unsigned long observer = 0;
     bool is_busy = false;
+    std::unique_ptr<mote::ViewFiller> filler = nullptr;
 };
 
 namespace
@@ -55,6 +57,7 @@ void vtkSMMoteSourceProxy::CreateVTKObjects()
     Held->manager = GetSessionProxyManager();
     Held->observer = Held->manager->AddObserver(vtkCommand::RegisterEvent, this,
                                                 &vtkSMMoteSourceProxy::OnRegister);
+    Held->filler = std::make_unique<mote::ViewFiller>(this);
     if (!is_in_gui())
         return;
     vtkClientServerStream stream;
