@@ -138,7 +138,7 @@ RARE_FN void collide_packs(wave *run, particles *packs, const flight_plan *fligh
     scattering results[PACKS];
     FOR_PACKS (i)
         begin_collision(run, &packs[i], &flights[i], &found[i], &requests[i], is_precise);
-    scatter_all(run->tables, &run->params->stream, requests, PACKS, results);
+    scatter_all(run->tables, &run->params->stream, requests, packs_in_use(run), results);
     FOR_PACKS (i)
         end_collision(run, &packs[i], &flights[i], &found[i], &results[i], requests[i].target != 0,
                       is_precise);

@@ -92,15 +92,11 @@ KERNEL_FN void resolve_band(GLOBAL const float *tables, const neutron_energy *ne
     barns->responses = add_scaled_row(responses, gather_row(tables + 8, rows), band.z - smooth.z);
 }
 
-KERNEL_FN vrow responses_at(GLOBAL const float *tables, vint target, const curve_point *point,
-                            int response_row)
+KERNEL_FN vint responses_offset(GLOBAL const float *tables, vint target, int response_row)
 {
-    vint row = point->row + gather_word(tables + TARGET_RESPONSES, target);
-    if (response_row > 0)
-        row += response_row * gather_word(tables + TARGET_RESPONSE_STRIDE, target);
-    vrow above;
-    vrow below = gather_two_rows(tables, row, &above);
-    return between_rows(below, above, point->fraction);
+    vint stride;
+    vint first = gather_pair((GLOBAL const int32_t *)tables + TARGET_RESPONSES, target, &stride);
+    return first + response_row * stride;
 }
 
 KERNEL_FN reaction_rates no_rates(void)
@@ -134,6 +130,7 @@ typedef struct {
     nuclide_rates own;
     vfloat density;
     row_search search;
+    vint to_responses;
     vmask is_unresolved;
 } nuclide_lookup;
 
@@ -143,7 +140,7 @@ KERNEL_FN void start_target(GLOBAL const float *tables, vint target, const neutr
     lookup->neutron = *neutron;
     lookup->own.target = target;
     lookup->search =
-        start_search(tables, int_if(target != 0, target + TARGET_WORDS), neutron->energy);
+        hash_energy(tables, int_if(target != 0, target + TARGET_WORDS), neutron->energy);
 }
 
 KERNEL_FN void start_component(GLOBAL const float *tables, vint component,
@@ -164,6 +161,16 @@ KERNEL_FN void start_component(GLOBAL const float *tables, vint component,
 RARE_FN void find_smooth_values(GLOBAL const float *tables, nuclide_lookup *lookups, int count,
                                 int response_row)
 {
+    bool has_responses = response_row != NO_RESPONSES;
+    for (int i = 0; i < count; i++)
+        open_bucket(tables, &lookups[i].search);
+    for (int i = 0; i < count; i++) {
+        prefetch_lanes(tables, lookups[i].search.first);
+        if (!has_responses)
+            continue;
+        lookups[i].to_responses = responses_offset(tables, lookups[i].own.target, response_row);
+        prefetch_lanes(tables, lookups[i].search.first + lookups[i].to_responses);
+    }
     for (bool is_searching = true; is_searching;) {
         is_searching = false;
         for (int i = 0; i < count; i++)
@@ -178,10 +185,13 @@ RARE_FN void find_smooth_values(GLOBAL const float *tables, nuclide_lookup *look
             between(abs_float(point.below.y), abs_float(point.above.y), point.fraction);
         own->barns.absorption = between(point.below.z, point.above.z, point.fraction);
         own->barns.nu_fission = between(point.below.w, point.above.w, point.fraction);
-        own->barns.responses = response_row == NO_RESPONSES
-                                   ? no_rates().responses
-                                   : responses_at(tables, own->target, &point, response_row);
+        own->barns.responses = no_rates().responses;
         lookups[i].is_unresolved = bits_of(point.below.y) < 0;
+    }
+    for (int i = 0; i < count && has_responses; i++) {
+        vrow above;
+        vrow below = gather_two_rows(tables, lookups[i].own.row + lookups[i].to_responses, &above);
+        lookups[i].own.barns.responses = between_rows(below, above, lookups[i].own.fraction);
     }
 }
 

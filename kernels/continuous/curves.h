@@ -22,14 +22,20 @@ typedef struct {
     vint first, last;
 } row_search;
 
-KERNEL_FN row_search start_search(GLOBAL const float *tables, vint curve, vfloat energy)
+/* Leaves the bucket in `first`. */
+KERNEL_FN row_search hash_energy(GLOBAL const float *tables, vint curve, vfloat energy)
 {
     energy = within_curves(float_if(curve != 0, energy));
     vint key = bits_of(energy) - LOWEST_ENERGY_BITS;
     vint octave = gather_word(tables, curve + (key >> 23));
     vint bucket = curve + (octave >> BUCKET_SHIFT_BITS) +
                   ((key & 0x7fffff) >> (octave & ((1 << BUCKET_SHIFT_BITS) - 1)));
-    return (row_search){energy, gather_word(tables, bucket), gather_word(tables + 1, bucket)};
+    return (row_search){energy, bucket, bucket};
+}
+
+KERNEL_FN void open_bucket(GLOBAL const float *tables, row_search *search)
+{
+    search->first = gather_pair((GLOBAL const int32_t *)tables, search->first, &search->last);
 }
 
 /* Returns false if the search was over. */
@@ -46,7 +52,8 @@ KERNEL_FN bool narrow_search(GLOBAL const float *tables, row_search *search)
 
 KERNEL_FN row_search whole_search(GLOBAL const float *tables, vint curve, vfloat energy)
 {
-    row_search search = start_search(tables, curve, energy);
+    row_search search = hash_energy(tables, curve, energy);
+    open_bucket(tables, &search);
     while (narrow_search(tables, &search))
         continue;
     return search;

@@ -46,7 +46,7 @@ RARE_FN void enter_zones(const wave *run, const particles *packs, const flight_p
     FOR_PACKS (i) {
         medium_lookup *whole = &found[i].whole;
         whole->medium = params->continuous.media +
-                        gather_word(run->tables + params->geometry.zone_media, found[i].zone);
+                        gather_short_word(run->tables + params->geometry.zone_media, found[i].zone);
         vuint word = (vuint)packs[i].state;
         whole->neutron =
             (neutron_energy){energy_of(&packs[i]), word, word_for(word, splat_int(-1))};
@@ -55,7 +55,7 @@ RARE_FN void enter_zones(const wave *run, const particles *packs, const flight_p
     }
     bool is_scoring =
         is_scored(&run->board, EVENT_FLIGHT) || is_scored(&run->board, EVENT_COLLISION);
-    look_up_media(run->tables, lookups, PACKS,
+    look_up_media(run->tables, lookups, packs_in_use(run),
                   is_scoring && params->continuous.has_responses ? 0 : NO_RESPONSES);
     FOR_PACKS (i) {
         found[i].group = group_of(run, found[i].whole.neutron.energy);

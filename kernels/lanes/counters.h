@@ -2,7 +2,7 @@
 #ifndef MOTE_KERNELS_COUNTERS_H
 #define MOTE_KERNELS_COUNTERS_H
 
-#include "kernels/lanes/lanes.h"
+#include "kernels/lanes/moves.h"
 
 /* The largest amount that add_counts takes; anything more is an overflow. */
 #define MAX_COUNT 0x1p62f
@@ -14,18 +14,25 @@
 #define raise_flags(flags, raised) atomic_or((flags), (raised))
 #define read_flags(flags) atomic_or((flags), 0)
 
+typedef struct {
+    GLOBAL uint64_t *sums;
+    bool is_shared, has_overflowed;
+} counters;
+
 /* Two 32-bit adds with a carry, since not every device has 64-bit atomics. */
-KERNEL_FN bool add_counts(GLOBAL uint64_t *sums, vint index, vfloat amount, vmask mask,
-                          bool is_shared)
+KERNEL_FN void add_counts(counters *to, vint index, vfloat amount, vmask mask)
 {
     if (!mask)
-        return false;
+        return;
     ulong count = (ulong)min_float(amount, MAX_COUNT);
-    volatile GLOBAL uint *halves = (volatile GLOBAL uint *)(sums + index);
+    volatile GLOBAL uint *halves = (volatile GLOBAL uint *)(to->sums + index);
     uint low = (uint)count;
     uint high = (uint)(count >> 32) + (atomic_add(halves, low) > ~low ? 1U : 0U);
-    return (high != 0U && atomic_add(halves + 1, high) > ~high) || amount > MAX_COUNT;
+    to->has_overflowed |=
+        (high != 0U && atomic_add(halves + 1, high) > ~high) || amount > MAX_COUNT;
 }
+
+#define settle_counts(to) ((void)0)
 
 #else
 
@@ -34,53 +41,59 @@ KERNEL_FN bool add_counts(GLOBAL uint64_t *sums, vint index, vfloat amount, vmas
 #define raise_flags(flags, raised) __atomic_fetch_or((flags), (raised), __ATOMIC_RELAXED)
 #define read_flags(flags) __atomic_load_n((flags), __ATOMIC_RELAXED)
 
-/* Quicker than a loop over most of the lanes, whose length cannot be predicted. */
-KERNEL_FN unsigned add_every_lane(uint64_t *sums, vint index, vfloat amount)
+enum { WAITING_COUNTS = 256 };
+
+/* Adds wait in a queue. One long loop has no branch to mispredict, and overlaps its cache misses.
+ */
+typedef struct {
+    uint64_t *sums;
+    bool is_shared;
+    bool has_overflowed; /* sums only grow, so this does not depend on the order of the adds */
+    size_t waiting;
+    int32_t indices[WAITING_COUNTS + LANES];
+    union {
+        int32_t bits[WAITING_COUNTS + LANES];
+        float values[WAITING_COUNTS + LANES];
+    } amounts;
+} counters;
+
+/* Call it after the last add_counts. */
+RARE_FN void settle_counts(counters *to)
 {
-    typedef int64_t quad __attribute__((vector_size(32)));
-    typedef float short_quad __attribute__((vector_size(16)));
-    lane_words bins;
-    spill(&bins, index);
-    union {
-        vfloat whole;
-        short_quad parts[LANES / 4];
-    } amounts = {amount};
-    union {
-        quad parts[LANES / 4];
-        uint64_t lanes[LANES];
-    } counts;
-#pragma GCC unroll 4
-    for (int part = 0; part < LANES / 4; part++)
-        counts.parts[part] = __builtin_convertvector(amounts.parts[part], quad);
-    __asm__("" : "+m"(counts));
+    uint64_t *sums = to->sums;
+    size_t waiting = to->waiting;
     unsigned overflows = 0;
-#pragma GCC unroll 16
-    for (int lane = 0; lane < LANES; lane++)
-        overflows += (sums[bins.words[lane]] += counts.lanes[lane]) < counts.lanes[lane];
-    return overflows;
+    if (to->is_shared) {
+        for (size_t i = 0; i < waiting; i++)
+            __builtin_prefetch(&sums[to->indices[i]], 1);
+        for (size_t i = 0; i < waiting; i++) {
+            uint64_t count = (uint64_t)(int64_t)to->amounts.values[i];
+            overflows += fetch_add(&sums[to->indices[i]], count) > ~count;
+        }
+    } else {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < waiting; i++) {
+            uint64_t count = (uint64_t)(int64_t)to->amounts.values[i];
+            overflows += (sums[to->indices[i]] += count) < count;
+        }
+    }
+    to->has_overflowed |= overflows != 0;
+    to->waiting = 0;
 }
 
-/* `sums` has room for MAX_LANES at least. Adds the whole part of each amount, which is not
- * negative, to sums[index]. Returns whether a sum overflowed: sums only grow, so that does not
- * depend on the order of the adds. */
-KERNEL_FN bool add_counts(uint64_t *sums, vint index, vfloat amount, vmask mask, bool is_shared)
+/* Adds the whole part of each amount, which is not negative, to sums[index]. */
+KERNEL_FN void add_counts(counters *to, vint index, vfloat amount, vmask mask)
 {
-    unsigned overflows = any_lane(mask & (amount > MAX_COUNT));
-    vfloat whole = min_float(amount, splat(MAX_COUNT));
-    if (!is_shared && count_lanes(mask) > LANES / 4)
-        return overflows + add_every_lane(sums, select_int(mask, index, lane_numbers()),
-                                          float_if(mask, whole)) !=
-               0;
-    lane_words bins;
-    lane_words amounts;
-    spill(&bins, index);
-    spill(&amounts, bits_of(whole));
-    FOR_SET_LANES (lane, mask) {
-        uint64_t count = (uint64_t)(int64_t)amounts.floats[lane];
-        uint64_t *sum = &sums[bins.words[lane]];
-        overflows += is_shared ? fetch_add(sum, count) > ~count : (*sum += count) < count;
+    size_t waiting = to->waiting;
+    if (__builtin_expect(any_lane(mask & (amount > MAX_COUNT)), 0)) {
+        to->has_overflowed = true;
+        return;
     }
-    return overflows != 0;
+    store_set_lanes(to->indices + waiting, index, mask);
+    store_set_lanes(to->amounts.bits + waiting, bits_of(amount), mask);
+    to->waiting = waiting + (size_t)count_lanes(mask);
+    if (__builtin_expect(to->waiting >= WAITING_COUNTS, 0))
+        settle_counts(to);
 }
 
 #endif

@@ -193,34 +193,6 @@ KERNEL_FN vfloat floor_float(vfloat value)
 #endif
 }
 
-/* The 64-bit product of each lane and a factor: returns its low half. */
-KERNEL_FN vuint multiply_wide(vuint value, uint32_t factor, vuint *high)
-{
-#ifdef __SSE2__
-    typedef uint64_t vwide __attribute__((vector_size(4 * LANES)));
-    typedef BY_WIDTH(__m512i, __m256i, __m128i) vregister;
-#define MULTIPLY_EVEN BY_WIDTH(_mm512_mul_epu32, _mm256_mul_epu32, _mm_mul_epu32)
-    vuint even = (vuint)MULTIPLY_EVEN((vregister)value, (vregister)splat_uint(factor));
-    vuint odd =
-        (vuint)MULTIPLY_EVEN((vregister)((vwide)value >> 32), (vregister)splat_uint(factor));
-#if LANES == 16
-    *high =
-        (vuint)_mm512_mask_shuffle_epi32((vregister)odd, 0x5555, (vregister)even, _MM_PERM_CDAB);
-    return (vuint)_mm512_mask_shuffle_epi32((vregister)even, 0xaaaa, (vregister)odd, _MM_PERM_CDAB);
-#elif LANES == 8
-    *high = (vuint)_mm256_blend_epi32((vregister)((vwide)even >> 32), (vregister)odd, 0xaa);
-    return (vuint)_mm256_blend_epi32((vregister)even, (vregister)((vwide)odd << 32), 0xaa);
-#else
-    *high = (vuint)((vwide)even >> 32 | ((vwide)odd & 0xffffffff00000000U));
-    return (vuint)(((vwide)even & 0xffffffffU) | (vwide)odd << 32);
-#endif
-#else
-    for (int lane = 0; lane < LANES; lane++)
-        (*high)[lane] = (uint32_t)((uint64_t)value[lane] * factor >> 32);
-    return value * factor;
-#endif
-}
-
 /* A vector in memory, for scalar code. Reloading lanes is cheaper than extracting them. */
 typedef union {
     uint32_t words[LANES];
@@ -232,13 +204,13 @@ KERNEL_FN void spill(lane_words *memory, vint value)
 {
 #if LANES == 16
     /* Some processors cannot forward a load from the upper half of a 64-byte store. */
-    _mm256_store_si256((__m256i *)memory, _mm512_castsi512_si256((__m512i)value));
-    __asm__("" : "+m"(*memory));
-    _mm256_store_si256((__m256i *)memory + 1, _mm512_extracti64x4_epi64((__m512i)value, 1));
+    __asm__("vmovdqa32 %t2, %0\n\tvextracti64x4 $1, %2, %1"
+            : "=m"(*(uint32_t(*)[8])memory->words), "=m"(*(uint32_t(*)[8])(memory->words + 8))
+            : "v"(value));
 #else
     memory->vector = value;
-#endif
     __asm__("" : "+m"(*memory));
+#endif
 }
 
 /* Copies one lane between two structs of one type, which holds nothing but vectors. */

@@ -77,12 +77,6 @@ KERNEL_FN vfloat max_float(vfloat a, vfloat b)
     return a > b ? a : b;
 }
 
-KERNEL_FN vuint multiply_wide(vuint value, uint32_t factor, vuint *high)
-{
-    *high = mul_hi(value, factor);
-    return value * factor;
-}
-
 KERNEL_FN vrow gather_row(GLOBAL const float *table, vint index)
 {
     float4 row = *(GLOBAL const float4 *)(table + index);

@@ -1,13 +1,14 @@
 /* Probes each property of arithmetic that equal bits rest on, with pseudo-random operands. */
 #include "kernels/lanes/elementary.h"
+#include "kernels/lanes/products.h"
 #include "kernels/selftest/selftest.h"
 
 KERNEL_FN vuint scramble(vuint value)
 {
-    vuint high;
-    vuint low = multiply_wide(value ^ 0x9e3779b9U, 0xd2511f53U, &high);
-    low = multiply_wide(low ^ high, 0xcd9e8d57U, &high);
-    return low ^ high;
+    vspread high;
+    vspread low = multiply_wide(spread(value ^ 0x9e3779b9U), 0xd2511f53U, &high);
+    low = multiply_wide(xor_three(low, high, 0U), 0xcd9e8d57U, &high);
+    return unspread(low) ^ unspread(high);
 }
 
 /* Any mantissa, between 2^-8 and 2^8. */

@@ -13,7 +13,8 @@ struct zone_contents {
 /* Looks up the zone's medium in the particle's group. */
 KERNEL_FN zone_contents enter_zone(const wave *run, particles *pack, vint zone)
 {
-    pack->state = gather_word(run->tables + run->params->geometry.zone_media, zone) + pack->group;
+    pack->state =
+        gather_short_word(run->tables + run->params->geometry.zone_media, zone) + pack->group;
     vrow row = gather_row(run->tables + run->params->physics.rates, pack->state * 4);
     return (zone_contents){zone, row.x, row.y, row.z, row.w};
 }
@@ -42,7 +43,7 @@ KERNEL_FN vfloat column_value(const scoreboard *board, GLOBAL const column_recor
                               const score_keys *keys)
 {
     vint key = column->is_by_outgoing ? keys->state * board->groups + keys->outgoing : keys->state;
-    return gather_float(board->tables + column->values, key);
+    return gather_short(board->tables + column->values, key);
 }
 
 KERNEL_FN vint sample_group(GLOBAL const float *tables, const physics_params *physics, int aliases,

@@ -38,7 +38,7 @@ KERNEL_FN void step_by_delta(wave *run, particles *packs)
     vfloat shortest_paths[PACKS];
     FOR_PACKS (i)
         shortest_paths[i] =
-            gather_float(run->tables + run->params->physics.majorants, packs[i].group);
+            gather_short(run->tables + run->params->physics.majorants, packs[i].group);
     draw_flights(run, packs, flights);
     FOR_PACKS (i) {
         if (any_lane(is_alive(&packs[i]))) {
@@ -50,7 +50,7 @@ KERNEL_FN void step_by_delta(wave *run, particles *packs)
         ray path = {.at = packs[i].at, .direction = packs[i].direction};
         walks[i] = start_walk(geometry, path, flights[i].collides);
     }
-    finish_walks(run->tables, geometry->root, walks, PACKS, (walk_mode){false, false});
+    finish_walks(run->tables, geometry->root, walks, packs_in_use(run), (walk_mode){false, false});
     zone_contents found[PACKS];
     FOR_PACKS (i)
         found[i] = enter_zone(run, &packs[i], zone_reached(&walks[i]));

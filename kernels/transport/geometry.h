@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     ray path; /* in the coordinates of the universe reached */
     vint edge, zone;
+    vint tile; /* where the next edge is, if not 0 */
     vfloat distance;
     marker_ahead marker;
 } geometry_walk;
@@ -52,7 +53,7 @@ KERNEL_FN marker_ahead no_marker(void)
 KERNEL_FN geometry_walk start_walk(const geometry_params *geometry, ray path, vmask mask)
 {
     vint edge = select_int(mask, splat_int(geometry->root), splat_int(EDGE_GAP));
-    return (geometry_walk){path, edge, splat_int(0), splat(FAR), no_marker()};
+    return (geometry_walk){path, edge, splat_int(0), splat_int(0), splat(FAR), no_marker()};
 }
 
 KERNEL_FN vint zone_reached(const geometry_walk *walk)
@@ -143,16 +144,22 @@ KERNEL_FN void descend(GLOBAL const float *tables, const graph_node *node, geome
     if (any_lane(at_surface))
         edge = select_int(at_surface, pass_surface(tables, node, at_surface, walk, mode), edge);
     vmask at_lattice = (kind == NODE_LATTICE) | (kind == NODE_HEXAGONS);
-    if (any_lane(at_lattice)) {
-        vint tile = enter_lattice(tables, node, at_lattice, &walk->path, &walk->distance, mode);
-        edge = select_int(at_lattice, tile, edge);
-    }
+    if (any_lane(at_lattice))
+        walk->tile = enter_lattice(tables, node, at_lattice, &walk->path, &walk->distance, mode);
     vmask at_frame = kind == NODE_FRAME;
     if (any_lane(at_frame)) {
         enter_frame(tables, node, at_frame, &walk->path, mode);
         edge = select_int(at_frame, bits_of(node->head.y), edge);
     }
     walk->edge = edge;
+}
+
+KERNEL_FN void read_tiles(GLOBAL const float *tables, geometry_walk *walk)
+{
+    if (!any_lane(walk->tile != 0))
+        return;
+    walk->edge = select_int(walk->tile != 0, gather_word(tables, walk->tile), walk->edge);
+    walk->tile = splat_int(0);
 }
 
 /* Walks several packs from the root, level by level, so that their memory latencies overlap. Lanes
@@ -168,14 +175,19 @@ KERNEL_FN void finish_walks(GLOBAL const float *tables, int root, geometry_walk 
         descend(tables, &node, &walks[pack], mode);
     }
     for (bool is_walking = true; is_walking;) {
+        graph_node nodes[PACKS];
+        bool goes_on[PACKS];
         is_walking = false;
+        for (int pack = 0; pack < count; pack++)
+            read_tiles(tables, &walks[pack]);
         for (int pack = 0; pack < count; pack++) {
-            if (!any_lane(walks[pack].edge >= 0))
-                continue;
-            graph_node node = gather_node(tables, max_int(walks[pack].edge, splat_int(0)));
-            descend(tables, &node, &walks[pack], mode);
-            is_walking = true;
+            is_walking |= goes_on[pack] = any_lane(walks[pack].edge >= 0);
+            if (goes_on[pack])
+                nodes[pack] = gather_node(tables, max_int(walks[pack].edge, splat_int(0)));
         }
+        for (int pack = 0; pack < count; pack++)
+            if (goes_on[pack])
+                descend(tables, &nodes[pack], &walks[pack], mode);
     }
 }
 

@@ -5,7 +5,8 @@
 #include "kernels/transport/random.h"
 #include "kernels/transport/tally.h"
 
-#define FOR_PACKS(pack) for (int pack = 0; pack < PACKS; pack++) // NOLINT: declares its argument
+#define packs_in_use(run) (PACKS == 1 ? 1 : (run)->pack_count)
+#define FOR_PACKS(pack) for (int pack = 0; pack < packs_in_use(run); pack++) // NOLINT: declares it
 
 typedef struct {
     place at;
@@ -58,8 +59,8 @@ typedef struct {
     GLOBAL float *births;
     GLOBAL history_outcome *outcomes;
     GLOBAL wave_status *status;
+    int pack_count, finished;
     scoreboard board;
-    int finished;
 } wave;
 
 /* The program's physics adds what it needs to know of the collision. */
@@ -112,8 +113,9 @@ KERNEL_FN void leave_for_rebirth(const wave *run, const particles *pack, int lan
         slot[(size_t)field * (size_t)run->params->stride] = LANE(fields[field], lane);
 }
 
-/* Claims a vector's worth at a time, so that threads seldom meet at the counter. */
-KERNEL_FN int claim_history(wave *run, worker_pool *pool)
+/* Claims a vector's worth at a time, so that threads seldom meet at the counter. Returns how many
+ * histories the pool holds. */
+KERNEL_FN int claim_histories(wave *run, worker_pool *pool)
 {
     if (pool->next == pool->end && !pool->is_exhausted) {
         int first = fetch_add(&run->status->claimed, LANES);
@@ -122,35 +124,41 @@ KERNEL_FN int claim_history(wave *run, worker_pool *pool)
         pool->next = first;
         pool->end = first + (left < 0 ? 0 : left < LANES ? left : LANES);
     }
-    return pool->next < pool->end ? pool->next++ : -1;
+    return pool->end - pool->next;
 }
 
-KERNEL_FN vfloat birth_field(const wave *run, int field, vint history)
+/* A vector's worth of births, and which of them each lane takes. */
+typedef struct {
+    GLOBAL const float *fields;
+    size_t stride;
+    vint choice;
+} birth_claim;
+
+KERNEL_FN vfloat birth_field(const birth_claim *claim, int field)
 {
-    return gather_float(run->births + (size_t)field * (size_t)run->params->stride, history);
+    return gather_adjacent(claim->fields + (size_t)field * claim->stride, claim->choice);
 }
 
-KERNEL_FN vec3 birth_vector(const wave *run, int field, vint history)
+KERNEL_FN vec3 birth_vector(const birth_claim *claim, int field)
 {
-    return (vec3){birth_field(run, field, history), birth_field(run, field + 1, history),
-                  birth_field(run, field + 2, history)};
+    return (vec3){birth_field(claim, field), birth_field(claim, field + 1),
+                  birth_field(claim, field + 2)};
 }
 
-KERNEL_FN void begin_histories(const wave *run, particles *pack, vint history, bool is_precise)
+KERNEL_FN void begin_histories(const wave *run, particles *pack, int first, vint history,
+                               vmask is_born, bool is_precise)
 {
-    vmask is_born = history >= 0;
-    history = max_int(history, splat_int(0));
-    vec3 high = birth_vector(run, BIRTH_POSITION, history);
-    place at = is_precise ? make_place(high, birth_vector(run, BIRTH_POSITION_LOW, history))
-                          : widen_place(high);
+    birth_claim claim = {run->births + first, (size_t)run->params->stride,
+                         int_if(is_born, history - first)};
+    vec3 high = birth_vector(&claim, BIRTH_POSITION);
+    place at =
+        is_precise ? make_place(high, birth_vector(&claim, BIRTH_POSITION_LOW)) : widen_place(high);
     pack->at = select_place(is_born, at, pack->at, is_precise);
-    pack->direction =
-        select_vec3(is_born, birth_vector(run, BIRTH_DIRECTION, history), pack->direction);
-    pack->weight = select_float(is_born, birth_field(run, BIRTH_WEIGHT, history), pack->weight);
-    pack->group = select_int(is_born, bits_of(birth_field(run, BIRTH_GROUP, history)), pack->group);
+    pack->direction = select_vec3(is_born, birth_vector(&claim, BIRTH_DIRECTION), pack->direction);
+    pack->weight = select_float(is_born, birth_field(&claim, BIRTH_WEIGHT), pack->weight);
+    pack->group = select_int(is_born, bits_of(birth_field(&claim, BIRTH_GROUP)), pack->group);
     if (run->params->continuous.has_random_data)
-        pack->state =
-            select_int(is_born, bits_of(birth_field(run, BIRTH_STATE, history)), pack->state);
+        pack->state = select_int(is_born, bits_of(birth_field(&claim, BIRTH_STATE)), pack->state);
     pack->history = select_int(is_born, history, pack->history);
     vint fate = select_int(pack->weight > 0.0f, splat_int(FATE_ALIVE), splat_int(FATE_ENDED));
     pack->fate = select_int(is_born, fate, pack->fate);
@@ -166,18 +174,31 @@ KERNEL_FN void begin_histories(const wave *run, particles *pack, vint history, b
 
 KERNEL_FN void replace_finished(wave *run, worker_pool *pool, particles *pack, bool is_precise)
 {
-    bool has_more = pool->next < pool->end || !pool->is_exhausted;
-    vmask is_free = has_more ? pack->fate != FATE_ALIVE : pack->fate > FATE_ALIVE;
-    if (!any_lane(is_free))
-        return;
-    vint history = splat_int(-1);
-    FOR_SET_LANES (lane, is_free) {
-        if (LANE(pack->fate, lane) != FATE_UNBORN)
-            hand_in(run, pack, lane);
-        history = select_int(lane_numbers() == lane, splat_int(claim_history(run, pool)), history);
+    vmask is_finished = pack->fate > FATE_ALIVE;
+    FOR_SET_LANES (lane, is_finished)
+        hand_in(run, pack, lane);
+    pack->fate = select_int(is_finished, splat_int(FATE_UNBORN), pack->fate);
+    vmask is_free = pack->fate == FATE_UNBORN;
+    while (any_lane(is_free) && claim_histories(run, pool) > 0) {
+        vint history = pool->next + lanes_before(is_free);
+        vmask is_born = is_free & (history < pool->end);
+        begin_histories(run, pack, pool->next / LANES * LANES, history, is_born, is_precise);
+        pool->next += count_lanes(is_born);
+        is_free &= mask_not(is_born);
     }
-    pack->fate = select_int(is_free, splat_int(FATE_UNBORN), pack->fate);
-    begin_histories(run, pack, history, is_precise);
+}
+
+/* At the end of a wave, the longest histories close ranks. The other packs must have room. */
+RARE_FN void give_up_last_pack(wave *run, particles *packs)
+{
+    particles *last = &packs[--run->pack_count];
+    int to = 0;
+    FOR_SET_LANES (lane, last->fate != FATE_UNBORN) {
+        while (LANE(packs[to / LANES].fate, to % LANES) != FATE_UNBORN)
+            to++;
+        copy_lane(&packs[to / LANES], to % LANES, last, lane);
+    }
+    last->fate = splat_int(FATE_UNBORN);
 }
 
 KERNEL_FN void end_histories(particles *pack, vmask mask, int fate)

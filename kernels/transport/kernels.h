@@ -54,28 +54,42 @@ KERNEL void emit_from_fission(KERNEL_PARAMS(transport_params), GLOBAL const floa
     }
 }
 
-KERNEL_FN void report_progress(const wave *run)
+KERNEL_FN void open_scoreboard(scoreboard *board, const transport_params *params,
+                               GLOBAL const float *tables, GLOBAL uint64_t *sums, int group)
 {
+    size_t copy = (size_t)(group % params->tallies.copies);
+    board->tables = tables;
+    board->params = &params->tallies;
+    board->groups = params->physics.groups;
+    board->counts.sums = sums + copy * (size_t)params->tallies.copy_size;
+    board->counts.is_shared = params->tallies.is_shared != 0;
+}
+
+KERNEL_FN void report_progress(wave *run)
+{
+    settle_counts(&run->board.counts);
     if (run->finished)
         fetch_add(&run->status->finished, run->finished);
-    if (run->board.has_overflowed)
+    if (run->board.counts.has_overflowed)
         raise_flags(&run->status->faults, FAULT_OVERFLOW);
 }
 
 /* Returns whether any history is left. */
 KERNEL_FN bool refill_packs(wave *run, worker_pool *pool, bool is_precise)
 {
-    bool is_busy = false;
+    int busy_lanes = 0;
     FOR_PACKS (i) {
         replace_finished(run, pool, &pool->packs[i], is_precise);
-        is_busy |= any_lane(pool->packs[i].fate != FATE_UNBORN);
+        busy_lanes += count_lanes(pool->packs[i].fate != FATE_UNBORN);
     }
-    return is_busy;
+    while (packs_in_use(run) > 1 && busy_lanes <= (run->pack_count - 1) * LANES)
+        give_up_last_pack(run, pool->packs);
+    return busy_lanes > 0;
 }
 
 KERNEL_FN void keep_within_windows(wave *run, particles *packs, bool is_precise)
 {
-    for (int i = 0; i < PACKS && run->params->windows.set_count; i++)
+    for (int i = 0; i < packs_in_use(run) && run->params->windows.set_count; i++)
         apply_windows(run, &packs[i], (score_keys){.group = filter_group(run, &packs[i])},
                       is_precise);
 }
@@ -87,10 +101,8 @@ KERNEL_FN void keep_within_windows(wave *run, particles *packs, bool is_precise)
                      GLOBAL history_outcome *outcomes, GLOBAL uint64_t *sums,                      \
                      GLOBAL wave_status *status)                                                   \
     {                                                                                              \
-        size_t copy = (size_t)(GROUP_INDEX % params.tallies.copies);                               \
-        scoreboard board = {tables, sums + copy * (size_t)params.tallies.copy_size,                \
-                            &params.tallies, params.physics.groups, false};                        \
-        wave run = {&params, tables, births, outcomes, status, board, 0};                          \
+        wave run = {&params, tables, births, outcomes, status, .pack_count = PACKS};               \
+        open_scoreboard(&run.board, &params, tables, sums, GROUP_INDEX);                           \
         worker_pool pool = pools[WORKER_INDEX];                                                    \
         for (int step = 0; step < params.steps && refill_packs(&run, &pool, is_precise); step++) { \
             take_step;                                                                             \

@@ -123,8 +123,9 @@ KERNEL_FN tile_axis select_axis(vmask mask, tile_axis a, tile_axis b, bool is_pr
                        select_float(mask, a.distance, b.distance)};
 }
 
-/* Moves the ray into its tile, shortens `distance` to the tile's edge and returns the tile's edge
- * in the graph. The table of tiles has a border that holds whatever lies outside. */
+/* Moves the ray into its tile, shortens `distance` to the tile's edge and returns where the
+ * tile's edge in the graph is stored. The table of tiles has a border that holds whatever lies
+ * outside. */
 KERNEL_FN vint enter_lattice(GLOBAL const float *tables, const graph_node *node, vmask mask,
                              ray *path, vfloat *distance, walk_mode mode)
 {
@@ -160,7 +161,7 @@ KERNEL_FN vint enter_lattice(GLOBAL const float *tables, const graph_node *node,
     if (mode.measures)
         *distance = select_float(mask, min_float(*distance, to_edge), *distance);
     vfloat tile = float_if(mask, row * (node->head.z + 2.0f) + (layer.x.index + 1.0f));
-    return gather_word(tables, int_if(mask, bits_of(node->head.y)) + to_int(tile));
+    return int_if(mask, bits_of(node->head.y)) + to_int(tile);
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef MOTE_KERNELS_TRANSPORT_RANDOM_H
 #define MOTE_KERNELS_TRANSPORT_RANDOM_H
 
-#include "kernels/lanes/lanes.h"
+#include "kernels/lanes/products.h"
 #include "kernels/transport/tables.h"
 
 typedef struct {
@@ -12,18 +12,24 @@ typedef struct {
 
 KERNEL_FN random_words philox(random_words counter, uint32_t key_0, uint32_t key_1)
 {
+    vspread a = spread(counter.a);
+    vspread b = spread(counter.b);
+    vspread c = spread(counter.c);
+    vspread d = spread(counter.d);
 #pragma GCC unroll 10
     for (int round = 0; round < 10; round++) {
-        vuint high_a;
-        vuint high_c;
-        vuint low_a = multiply_wide(counter.a, 0xD2511F53U, &high_a);
-        vuint low_c = multiply_wide(counter.c, 0xCD9E8D57U, &high_c);
-        counter =
-            (random_words){high_c ^ counter.b ^ key_0, low_c, high_a ^ counter.d ^ key_1, low_a};
+        vspread high_a;
+        vspread high_c;
+        vspread low_a = multiply_wide(a, 0xD2511F53U, &high_a);
+        vspread low_c = multiply_wide(c, 0xCD9E8D57U, &high_c);
+        a = xor_three(high_c, b, key_0);
+        b = low_c;
+        c = xor_three(high_a, d, key_1);
+        d = low_a;
         key_0 += 0x9E3779B9U;
         key_1 += 0xBB67AE85U;
     }
-    return counter;
+    return (random_words){unspread(a), unspread(b), unspread(c), unspread(d)};
 }
 
 KERNEL_FN random_words draw(const random_stream *stream, uint32_t use, vint history, vint step)

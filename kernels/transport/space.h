@@ -2,7 +2,7 @@
 #ifndef MOTE_KERNELS_TRANSPORT_SPACE_H
 #define MOTE_KERNELS_TRANSPORT_SPACE_H
 
-#include "kernels/lanes/lanes.h"
+#include "kernels/lanes/moves.h"
 
 typedef struct {
     vfloat x, y, z;
@@ -65,6 +65,11 @@ KERNEL_FN vrow splat_row(GLOBAL const float *row)
 KERNEL_FN vint gather_word(GLOBAL const float *table, vint index)
 {
     return gather_int((GLOBAL const int32_t *)table, index);
+}
+
+KERNEL_FN vint gather_short_word(GLOBAL const float *table, vint index)
+{
+    return bits_of(gather_short(table, index));
 }
 
 /* high + low, after Dekker (1971). Unless `is_precise`, the operations use only the high part. */

@@ -7,10 +7,9 @@
 
 typedef struct {
     GLOBAL const float *tables;
-    GLOBAL uint64_t *sums;
     const tally_params *params;
     int groups;
-    bool has_overflowed;
+    counters counts;
 } scoreboard;
 
 /* The program's physics defines this, and column_value. */
@@ -40,7 +39,7 @@ KERNEL_FN vint with_filter(GLOBAL const float *tables, int table, vint key, vint
 {
     if (!table)
         return bin;
-    vint offset = gather_word(tables + table, key);
+    vint offset = gather_short_word(tables + table, key);
     *mask &= offset >= 0;
     return bin + offset;
 }
@@ -70,8 +69,7 @@ KERNEL_FN void score_columns(scoreboard *board, GLOBAL const scorer_record *scor
             sum += int_if(is_small, splat_int(board->params->fine_sums));
         }
         amount += keys->rounding;
-        board->has_overflowed |= add_counts(board->sums + columns[i].offset, sum, amount,
-                                            mask & (amount >= 1.0f), board->params->is_shared != 0);
+        add_counts(&board->counts, sum + columns[i].offset, amount, mask & (amount >= 1.0f));
     }
 }
 

@@ -127,7 +127,8 @@ KERNEL_FN void step_by_surfaces(wave *run, particles *packs, bool is_precise)
         walks[i] = start_walk(geometry, path, is_alive(&packs[i]));
         walks[i].marker = hull;
     }
-    finish_walks(run->tables, geometry->root, walks, PACKS, (walk_mode){true, is_precise});
+    finish_walks(run->tables, geometry->root, walks, packs_in_use(run),
+                 (walk_mode){true, is_precise});
     zone_contents found[PACKS];
     FOR_PACKS (i)
         found[i].zone = zone_reached(&walks[i]);

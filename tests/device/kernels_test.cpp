@@ -140,11 +140,13 @@ TEST_P(every_target, wide_products_and_gathers)
         uint64_t product = uint64_t{bits_of(static_cast<float>(x))} * TRIAL_FACTOR;
         return static_cast<double>(product >> 32 & 0xffffff);
     });
-    floats places = spread(0, samples - 0.5);
-    for (int operation : {OP_GATHER, OP_GATHER_ROW}) {
-        floats results = apply(operation, places, a);
-        for (int i = 0; i < samples; i++)
-            ASSERT_EQ(results[i], a[static_cast<size_t>(places[i])]) << operation;
+    for (int entries : {16, 17, 64, 65, samples}) {
+        floats places = spread(0, entries - 0.5);
+        for (int operation : {OP_GATHER, OP_GATHER_SHORT, OP_GATHER_PAIR, OP_GATHER_ROW}) {
+            floats results = apply(operation, places, a);
+            for (int i = 0; i < samples; i++)
+                ASSERT_EQ(results[i], a[static_cast<size_t>(places[i])]) << operation;
+        }
     }
 }
 

@@ -394,8 +394,8 @@ mote_status compile_tallies(const compilation *job, tracking_method tracking, ar
         sums += layouts[i].value_count * (layouts[i].is_signed ? 2 : 1);
         arena_free(&scratch);
     }
-    /* Copies start on separate cache lines, with room for idle lanes to add their zeros. */
-    params->copy_size = (int32_t)(sums / MAX_LANES + 2) * MAX_LANES;
+    /* Copies start on separate cache lines. */
+    params->copy_size = (int32_t)(sums / MAX_LANES + 1) * MAX_LANES;
     for (int event = 0; event < EVENT_COUNT; event++) {
         size_t bytes = scorers[event].count * sizeof(word);
         params->scorers[event] = words_append(job->table, scorers[event].words, bytes);

@@ -1,4 +1,6 @@
 #include "kernels/lanes/elementary.h"
+#include "kernels/lanes/moves.h"
+#include "kernels/lanes/products.h"
 #include "tests/device/kernels/trial.h"
 
 /* Where a > b, a + 1: by way of single lanes. */
@@ -6,8 +8,9 @@ KERNEL_FN vfloat through_set_lanes(vfloat a, vfloat b)
 {
     vmask chosen = a > b;
     int visited = 0;
+    vint earlier = lanes_before(chosen);
     FOR_SET_LANES (each, chosen) {
-        LANE(a, each) += 1.0f;
+        LANE(a, each) += LANE(earlier, each) == visited ? 1.0f : 0.0f;
         visited++;
     }
     bool is_counted = visited == count_lanes(chosen) && (visited > 0) == any_lane(chosen);
@@ -16,8 +19,8 @@ KERNEL_FN vfloat through_set_lanes(vfloat a, vfloat b)
 
 KERNEL_FN vfloat lane_operation(int operation, vfloat a, vfloat b, GLOBAL const float *table)
 {
-    vuint high;
-    vuint low = multiply_wide((vuint)bits_of(a), TRIAL_FACTOR, &high);
+    vspread high;
+    vspread low = multiply_wide(spread((vuint)bits_of(a)), TRIAL_FACTOR, &high);
     switch (operation) {
     case OP_DIVIDE:
         return a / b;
@@ -44,11 +47,18 @@ KERNEL_FN vfloat lane_operation(int operation, vfloat a, vfloat b, GLOBAL const 
     case OP_INTEGER_SPREAD:
         return to_float(max_int(to_int(a), to_int(b)) - min_int(to_int(a), to_int(b)));
     case OP_PRODUCT_LOW:
-        return to_float((vint)(low >> 8));
+        return to_float((vint)(unspread(low) >> 8));
     case OP_PRODUCT_HIGH:
-        return to_float((vint)(high & 0xffffffU));
+        return to_float((vint)(unspread(high) & 0xffffffU));
     case OP_GATHER:
         return gather_float(table, to_int(a));
+    case OP_GATHER_SHORT:
+        return gather_short(table, to_int(a));
+    case OP_GATHER_PAIR: {
+        vint second;
+        vint first = gather_pair((GLOBAL const int32_t *)table, to_int(a) & ~1, &second);
+        return float_from_bits(select_int((to_int(a) & 1) == 0, first, second));
+    }
     case OP_GATHER_ROW: {
         vrow row = gather_row(table, to_int(a) & ~3);
         vint column = to_int(a) & 3;
