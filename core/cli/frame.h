@@ -19,6 +19,9 @@ void leave_ranks(void);
 /* False on all ranks but the first, which would only repeat it. */
 bool is_heard(void);
 
+/* Tells is_heard which rank this thread is. */
+void speak_as(const mote_ranks *ranks);
+
 /* If a signal was caught, dies of it, so that a shell loop around the command stops too. */
 void die_if_interrupted(void);
 

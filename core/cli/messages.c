@@ -60,6 +60,10 @@ json_t *cli_json_number(double value)
 
 mote_status cli_print_json(json_t *object, mote_error *error)
 {
+    if (!is_heard()) {
+        json_decref(object);
+        return MOTE_OK;
+    }
     clear_progress();
     bool printed = object && json_dumpf(object, stdout, JSON_INDENT(2)) == 0;
     json_decref(object);

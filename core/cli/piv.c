@@ -1,5 +1,5 @@
 /* mote piv: images to vectors. */
-#include "core/cli/cli.h"
+#include "core/cli/watch.h"
 #include "mote/output.h"
 #include "mote/recording.h"
 
@@ -31,7 +31,7 @@ static void show_warning(void *call, const char *message)
     cli_warn("%s", message);
 }
 
-static mote_status read_options(cli_call *call, mote_recording_settings *settings,
+static mote_status read_options(cli_call *call, mote_recording_settings *settings, cli_watch *watch,
                                 mote_error *error)
 {
     piv_options options = {""};
@@ -39,6 +39,7 @@ static mote_status read_options(cli_call *call, mote_recording_settings *setting
                                    {mote_recording_setting_table(), settings},
                                    {mote_piv_setting_table(), &settings->piv},
                                    {mote_device_setting_table(), &settings->device},
+                                   {cli_watch_options, watch},
                                    {NULL, NULL}};
     mote_recording_default_settings(settings);
     cli_parse(call, tables);
@@ -149,20 +150,42 @@ static mote_status run_recording(cli_call *call, mote_recording *recording,
     return printed == MOTE_OK ? status : printed;
 }
 
-static mote_status run_piv(cli_call *call, mote_error *error)
+static mote_status plan(const cli_call *call, mote_recording *recording,
+                        const mote_device_settings *device, mote_error *error)
+{
+    mote_plan made;
+    mote_status status =
+        mote_ranks_agree(call->ranks, mote_recording_plan(recording, device, &made, error), error);
+    return status == MOTE_OK ? cli_print_plan(call, &made, error) : status;
+}
+
+static mote_status run_job(cli_call *call, const void *given, const mote_device_settings *device,
+                           const mote_device_settings *planned, mote_error *error)
 {
     double start = cli_seconds();
-    mote_recording_settings settings;
+    mote_recording_settings settings = *(const mote_recording_settings *)given;
+    settings.device = *device;
     mote_recording_observer observer = {show_progress, show_warning, call};
     mote_recording *recording = NULL;
-    mote_status status = read_options(call, &settings, error);
+    mote_status status = mote_recording_open(call->operands, (size_t)call->operand_count, &settings,
+                                             &observer, &recording, error);
     if (status == MOTE_OK)
-        status = mote_recording_open(call->operands, (size_t)call->operand_count, &settings,
-                                     &observer, &recording, error);
-    if (status == MOTE_OK)
-        status = run_recording(call, recording, &settings, &observer, start, error);
+        status = planned ? plan(call, recording, planned, error)
+                         : run_recording(call, recording, &settings, &observer, start, error);
     mote_recording_close(recording);
     return status;
+}
+
+static mote_status run_piv(cli_call *call, mote_error *error)
+{
+    mote_recording_settings settings;
+    cli_watch watch = {0};
+    mote_status status =
+        mote_ranks_agree(call->ranks, read_options(call, &settings, &watch, error), error);
+    if (status != MOTE_OK)
+        return status;
+    settings.device.ranks = call->ranks;
+    return cli_watch_job(call, &watch, run_job, &settings, &settings.device, error);
 }
 
 const cli_command piv_command = {

@@ -86,7 +86,9 @@ static void show(const char *activity, bool is_terminal)
 
 void cli_progress(const cli_call *call, double fraction, const char *format, ...)
 {
-    if (call->quiet || !is_heard() || fraction >= 1.0) {
+    if (!is_heard())
+        return;
+    if (call->quiet || fraction >= 1.0) {
         clear_progress();
         progress.has_started = false;
         return;

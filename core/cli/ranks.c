@@ -5,11 +5,16 @@
 #include <stdlib.h>
 
 static const mote_ranks *joined;
-static bool is_silent;
+static _Thread_local bool is_silent;
 
 bool is_heard(void)
 {
     return !is_silent;
+}
+
+void speak_as(const mote_ranks *ranks)
+{
+    is_silent = !mote_ranks_is_first(ranks);
 }
 
 /* It waits for the others, so a launcher does not kill the first before its message is out. */
@@ -24,7 +29,7 @@ mote_status join_ranks(cli_call *call, mote_error *error)
 {
     mote_status status = mote_ranks_join(&joined, error);
     call->ranks = joined;
-    is_silent = !mote_ranks_is_first(joined);
+    speak_as(joined);
     if (joined)
         (void)atexit(leave_ranks);
     if (is_silent && !freopen("/dev/null", "w", stdout))

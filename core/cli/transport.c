@@ -1,5 +1,5 @@
 #include "mote/transport.h"
-#include "core/cli/cli.h"
+#include "core/cli/watch.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -191,6 +191,8 @@ static void print_estimate(const char *name, mote_estimate estimate)
 
 static mote_status report(const cli_call *call, mote_transport *run, mote_error *error)
 {
+    if (!mote_ranks_is_first(call->ranks))
+        return MOTE_OK;
     mote_transport_summary summary = mote_transport_summarize(run);
     mote_transport_progress progress = mote_transport_get_progress(run);
     double seconds = summary.inactive_seconds + summary.active_seconds;
@@ -243,22 +245,41 @@ static void place_checkpoint(const cli_call *call, mote_transport_settings *sett
         settings->checkpoint[0] = '\0';
 }
 
-static mote_status run_command(cli_call *call, mote_error *error)
+static mote_status plan(const cli_call *call, mote_transport *run,
+                        const mote_device_settings *device, mote_error *error)
 {
-    mote_transport_settings settings = mote_transport_default_settings();
-    mote_device_settings device = {.ranks = call->ranks};
-    cli_parse(call, (const cli_settings[]){{mote_transport_setting_table(), &settings},
-                                           {mote_device_setting_table(), &device},
-                                           {NULL, NULL}});
+    mote_plan made;
+    mote_status status =
+        mote_ranks_agree(call->ranks, mote_transport_plan(run, device, &made, error), error);
+    return status == MOTE_OK ? cli_print_plan(call, &made, error) : status;
+}
+
+static mote_status run_job(cli_call *call, const void *given, const mote_device_settings *device,
+                           const mote_device_settings *planned, mote_error *error)
+{
+    mote_transport_settings settings = *(const mote_transport_settings *)given;
     bool keeps_checkpoint = settings.checkpoint[0] != '\0';
     if (!keeps_checkpoint)
         place_checkpoint(call, &settings);
     mote_transport *run = NULL;
-    mote_status status = mote_transport_open(call->operands[0], &settings, &device, &run, error);
+    mote_status status = mote_transport_open(call->operands[0], &settings, device, &run, error);
     if (status == MOTE_OK)
-        status = solve(call, run, keeps_checkpoint, error);
+        status =
+            planned ? plan(call, run, planned, error) : solve(call, run, keeps_checkpoint, error);
     mote_transport_close(run);
     return status;
+}
+
+static mote_status run_command(cli_call *call, mote_error *error)
+{
+    mote_transport_settings settings = mote_transport_default_settings();
+    mote_device_settings device = {.ranks = call->ranks};
+    cli_watch watch = {0};
+    cli_parse(call, (const cli_settings[]){{mote_transport_setting_table(), &settings},
+                                           {mote_device_setting_table(), &device},
+                                           {cli_watch_options, &watch},
+                                           {NULL, NULL}});
+    return cli_watch_job(call, &watch, run_job, &settings, &device, error);
 }
 
 const cli_command transport_command = {

@@ -198,6 +198,11 @@ step_order placement_begin_step(placement *place)
     return place->phase == RETURN_HOME ? STEP_GO_HOME : STEP_HERE;
 }
 
+bool placement_wants_short_steps(const placement *place)
+{
+    return place->phase == MEASURE_HOME && place->home_cost == 0;
+}
+
 bool placement_is_overdue(placement *place, double units)
 {
     if (place->phase != TRY_AWAY)
@@ -259,11 +264,16 @@ void placement_leave(placement *place)
     placement_resume(place);
 }
 
+void placement_note_fault(placement *place, const mote_error *cause)
+{
+    note_fault(place, name_of(place->away), cause);
+}
+
 bool placement_recover(placement *place, const mote_error *cause)
 {
     if (!place->away || place->phase == FIRST_AWAY)
         return false;
-    note_fault(place, name_of(place->away), cause);
+    placement_note_fault(place, cause);
     return true;
 }
 

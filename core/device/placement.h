@@ -46,6 +46,9 @@ void placement_look_ahead(placement *place, double units_left);
 typedef enum { STEP_HERE, STEP_GO_HOME } step_order;
 step_order placement_begin_step(placement *place);
 
+/* Whether the CPU has yet to be measured, and a move may be waiting for that. */
+bool placement_wants_short_steps(const placement *place);
+
 /* Whether a trial's step of so many units has lost already. If so, give it up and leave. */
 bool placement_is_overdue(placement *place, double units);
 
@@ -62,6 +65,9 @@ void placement_leave(placement *place);
 /* After a failure: whether to go home, leave, and repeat the work. Not if the work was at home, or
  * on a named device that has yet to do any. */
 bool placement_recover(placement *place, const mote_error *cause);
+
+/* For a failure after which the engine goes home in any case. */
+void placement_note_fault(placement *place, const mote_error *cause);
 
 /* Where the work is, and where it was before. The text changes in place. */
 const char *placement_name(const placement *place);

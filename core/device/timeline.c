@@ -203,3 +203,13 @@ mote_status mote_timeline_totals(mote_timeline *timeline, const mote_dataset **t
 {
     return give_table(timeline, &timeline->totals, table, error);
 }
+
+const char *mote_timeline_text(const mote_dataset *table, const char *column, size_t row)
+{
+    return ((const char *const *)mote_dataset_find(table, column)->values)[row];
+}
+
+double mote_timeline_number(const mote_dataset *table, const char *column, size_t row)
+{
+    return ((const double *)mote_dataset_find(table, column)->values)[row];
+}

@@ -22,16 +22,6 @@ static bool is_trace(const char *path)
     return dot && strcasecmp(dot, ".json") == 0;
 }
 
-static const char *text_at(const trace_writer *writer, const char *column, size_t row)
-{
-    return ((const char *const *)mote_dataset_find(writer->table, column)->values)[row];
-}
-
-static double number_at(const trace_writer *writer, const char *column, size_t row)
-{
-    return ((const double *)mote_dataset_find(writer->table, column)->values)[row];
-}
-
 /* One at a time, since a whole trace would take a kilobyte of memory for each event. */
 static bool put_event(trace_writer *writer, json_t *event)
 {
@@ -59,19 +49,20 @@ static json_int_t track_of(trace_writer *writer, const char *device)
 
 static bool put_row(trace_writer *writer, size_t row)
 {
-    json_int_t track = track_of(writer, text_at(writer, "device", row));
-    const char *activity = text_at(writer, "activity", row);
-    const char *name = *text_at(writer, "name", row) ? text_at(writer, "name", row) : activity;
-    double start = 1e6 * number_at(writer, "start", row);
-    double duration = 1e6 * number_at(writer, "seconds", row);
-    double bytes = number_at(writer, "bytes", row);
-    double particles = number_at(writer, "live_particles", row);
+    json_int_t track = track_of(writer, mote_timeline_text(writer->table, "device", row));
+    const char *activity = mote_timeline_text(writer->table, "activity", row);
+    const char *name = mote_timeline_text(writer->table, "name", row);
+    name = *name ? name : activity;
+    double start = 1e6 * mote_timeline_number(writer->table, "start", row);
+    double duration = 1e6 * mote_timeline_number(writer->table, "seconds", row);
+    double bytes = mote_timeline_number(writer->table, "bytes", row);
+    double particles = mote_timeline_number(writer->table, "live_particles", row);
     /* What the device could not time is a mark where the host asked for it. */
     bool is_span = duration > 0;
     json_t *details =
         json_pack("{so* so* ss*}", "bytes", bytes > 0 ? json_integer((json_int_t)bytes) : NULL,
-                  "live_share", json_real(number_at(writer, "live_share", row)), "time",
-                  isnan(duration) ? "unavailable" : NULL);
+                  "live_share", json_real(mote_timeline_number(writer->table, "live_share", row)),
+                  "time", isnan(duration) ? "unavailable" : NULL);
     if (!put_event(writer,
                    json_pack("{ss ss ss sI sI sf so* so}", "ph", is_span ? "X" : "i", "name", name,
                              "cat", activity, "pid", track, "tid", track, "ts", start, "dur",

@@ -2,6 +2,7 @@
  * host keeps all that this takes: masks, backgrounds, and the field of an ensemble's last sweep. */
 #include "core/base/digest.h"
 #include "core/piv/engine.h"
+#include "mote/plan.h"
 
 #include <math.h>
 
@@ -130,4 +131,10 @@ const char *mote_piv_device_name(const mote_piv *piv)
 const char *mote_piv_device_fault(const mote_piv *piv)
 {
     return placement_fault(piv->place);
+}
+
+mote_status mote_piv_plan(mote_piv *piv, const mote_device_settings *settings, mote_plan *plan,
+                          mote_error *error)
+{
+    return placement_plan(piv->place, settings, plan, error);
 }

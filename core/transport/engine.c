@@ -128,6 +128,10 @@ static mote_status end_batch(transport_engine *engine, mote_error *error)
     const model_run *run = &engine->model->run;
     run_record *record = &engine->record;
     const batch_state *batch = &engine->batch;
+    if (!bring_batch_home(engine)) {
+        engine->batch = (batch_state){.retries = batch->retries};
+        return MOTE_OK;
+    }
     if (is_active(engine)) {
         bool has_overflowed = false;
         MOTE_TRY(fold_tallies(engine, is_trial(engine) ? engine->trial_tallies : record->tallies,
@@ -222,6 +226,8 @@ mote_status engine_create(const transport_model *model, tracking_method tracking
     (*engine)->are_sums_clear = true;
     fenv_t host_mode = float_mode_reset();
     mote_status status = set_up_engine(*engine, tracking, device_settings, error);
+    if (status == MOTE_OK)
+        status = placement_start((*engine)->travel.place, error);
     float_mode_restore(&host_mode);
     if (status != MOTE_OK) {
         engine_destroy(*engine);
@@ -272,14 +278,4 @@ const mote_ranks *engine_ranks(const transport_engine *engine)
 tracking_method engine_tracking(const transport_engine *engine)
 {
     return engine->tracking;
-}
-
-const char *engine_device_name(const transport_engine *engine)
-{
-    return device_describe(engine->here->target)->name;
-}
-
-bool engine_is_exact(const transport_engine *engine)
-{
-    return device_describe(engine->here->target)->is_exact;
 }

@@ -86,4 +86,11 @@ tracking_method engine_tracking(const transport_engine *engine);
 const char *engine_device_name(const transport_engine *engine);
 bool engine_is_exact(const transport_engine *engine);
 
+/* A warning if a device failed and the CPU took over, or NULL. */
+const char *engine_device_fault(const transport_engine *engine);
+
+struct mote_plan;
+mote_status engine_plan(const transport_engine *engine, const mote_device_settings *settings,
+                        struct mote_plan *plan, mote_error *error);
+
 #endif

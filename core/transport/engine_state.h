@@ -86,6 +86,7 @@ struct transport_engine {
     entropy_grid entropy;
 
     station home, *here;
+    itinerary travel;
     transport_params params;
     int32_t active_scorers[EVENT_COUNT];
     int64_t source_room, offspring_room; /* the largest rounds, over all ranks */
@@ -176,7 +177,10 @@ mote_status begin_offspring(transport_engine *engine, bool *has_any, mote_error 
 mote_status allocate_generator(transport_engine *engine, mote_error *error);
 mote_status end_trial_batch(transport_engine *engine, mote_error *error);
 
-/* fold.c. Collective. Moves all ranks' integer sums into the tallies, unless they overflow. */
+/* fold.c. Returns whether a sum overflowed. */
+bool add_counts_to(uint64_t *restrict to, const uint64_t *restrict from, size_t count);
+
+/* Collective. Moves all ranks' integer sums into the tallies, unless they overflow. */
 mote_status fold_tallies(transport_engine *engine, const tally_record *tallies,
                          bool *has_overflowed, mote_error *error);
 

@@ -26,18 +26,23 @@ static size_t part_size(int part, size_t values)
     return left < PART_VALUES ? left : PART_VALUES;
 }
 
-/* Returns whether a sum overflowed. The carries are in the top bits, so that the loop vectorises.
- */
-static bool move_counts(uint64_t *restrict from, uint64_t *restrict to, size_t count)
+/* The carries are in the top bits, so that the loop vectorises. */
+bool add_counts_to(uint64_t *restrict to, const uint64_t *restrict from, size_t count)
 {
     uint64_t carries = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t sum = to[i] + from[i];
         carries |= (to[i] & from[i]) | ((to[i] | from[i]) & ~sum);
         to[i] = sum;
-        from[i] = 0;
     }
     return carries >> 63;
+}
+
+static bool move_counts(uint64_t *from, uint64_t *to, size_t count)
+{
+    bool has_overflowed = add_counts_to(to, from, count);
+    memset(from, 0, count * sizeof *from);
+    return has_overflowed;
 }
 
 /* Leaves the total in the first copy, and zeros in the others. */
@@ -140,7 +145,9 @@ mote_status fold_tallies(transport_engine *engine, const tally_record *tallies,
         strength += model->sources[i].strength;
     double histories = (double)model->run.particles * generations_per_batch(model);
 
-    folding job = {.params = params, .per_count = strength / (histories * params->scale)};
+    folding job = {.params = params,
+                   .has_overflowed = engine->travel.has_overflowed,
+                   .per_count = strength / (histories * params->scale)};
     size_t bytes = (size_t)params->copy_size * (size_t)params->copies * sizeof *job.counts;
     MOTE_TRY(device_map(engine->home.target, engine->home.sums, bytes, MAP_UPDATE,
                         (void **)&job.counts, error));

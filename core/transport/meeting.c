@@ -57,7 +57,7 @@ static mote_status work_until_meeting(transport_engine *engine, mote_error *erro
     bool is_alone = rank_count(engine->ranks) == 1;
     double meeting = is_alone ? 0.0 : clock_seconds() + SECONDS_BETWEEN_MEETINGS;
     while (has_work(&engine->batch)) {
-        MOTE_TRY(work_on_share(engine, error));
+        MOTE_TRY(work_where_placed(engine, error));
         if (is_alone || clock_seconds() > meeting)
             break;
     }

@@ -1,20 +1,12 @@
 /* Running one wave of histories on the device, in launches of bounded length. */
+#include "core/base/clock.h"
 #include "core/transport/engine_state.h"
-
-#include <time.h>
 
 /* Launches stay between these times, so that Pause and the display respond. The number of steps
  * in a launch changes no result. */
 #define SHORTEST_LAUNCH 0.004
 #define LONGEST_LAUNCH 0.012
 enum { FEWEST_STEPS = 16, FIRST_STEPS = 256, MOST_STEPS = 1 << 16 };
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 mote_status launch_over_items(transport_engine *engine, int kernel, device_buffer *input,
                               device_buffer *output, mote_error *error)
@@ -82,11 +74,11 @@ mote_status advance_wave(transport_engine *engine, wave_status *status, mote_err
                                         engine->here->sums, engine->here->status},
                             .groups = engine->here->worker_groups,
                             .group_size = engine->here->group_size};
-    double start = seconds_now();
+    double start = clock_seconds();
     MOTE_TRY(device_launch(engine->here->target, engine->here->program, &launch, error));
     MOTE_TRY(
         device_read(engine->here->target, engine->here->status, 0, sizeof *status, status, error));
-    double seconds = seconds_now() - start;
+    double seconds = clock_seconds() - start;
     if (seconds > LONGEST_LAUNCH && params->steps > FEWEST_STEPS)
         params->steps /= 2;
     if (seconds < SHORTEST_LAUNCH && params->steps < MOST_STEPS && status->finished < params->count)

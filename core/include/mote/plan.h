@@ -21,6 +21,8 @@ typedef struct mote_plan {
 /* Open the job on "cpu". `settings` are those that it would run with. */
 MOTE_API mote_status mote_transport_plan(mote_transport *run, const mote_device_settings *settings,
                                          mote_plan *plan, mote_error *error);
+MOTE_API mote_status mote_piv_plan(mote_piv *piv, const mote_device_settings *settings,
+                                   mote_plan *plan, mote_error *error);
 MOTE_API mote_status mote_recording_plan(mote_recording *recording,
                                          const mote_device_settings *settings, mote_plan *plan,
                                          mote_error *error);

@@ -31,6 +31,10 @@ MOTE_API mote_status mote_timeline_events(mote_timeline *timeline, const mote_da
 MOTE_API mote_status mote_timeline_totals(mote_timeline *timeline, const mote_dataset **table,
                                           mote_error *error);
 
+/* One cell of such a table. */
+MOTE_API const char *mote_timeline_text(const mote_dataset *table, const char *column, size_t row);
+MOTE_API double mote_timeline_number(const mote_dataset *table, const char *column, size_t row);
+
 /* Fails if mote_timeline_write could not serve this path. Changes no file. */
 MOTE_API mote_status mote_timeline_check_output(const char *path, mote_error *error);
 

@@ -88,9 +88,15 @@ static bool doubt_missing_data(const mote_transport *run, mote_error *warning)
 
 static bool doubt_device(const mote_transport *run, mote_error *warning)
 {
-    error_format(warning, "the arithmetic of %s is not exact, so other devices give other bits",
-                 engine_device_name(run->engine));
+    error_format(warning, "the arithmetic was relaxed, so other runs give other bits");
     return !engine_is_exact(run->engine);
+}
+
+static bool doubt_fault(const mote_transport *run, mote_error *warning)
+{
+    const char *fault = engine_device_fault(run->engine);
+    error_format(warning, "%s", fault ? fault : "");
+    return fault != NULL;
 }
 
 static bool doubt_checkpoint(const mote_transport *run, mote_error *warning)
@@ -108,8 +114,8 @@ static bool doubt_summary(const mote_transport *run, mote_error *warning)
 mote_transport_summary mote_transport_summarize(mote_transport *run)
 {
     static bool (*const doubts[])(const mote_transport *, mote_error *) = {
-        doubt_convergence, doubt_lost_particles, doubt_triggers, doubt_missing_data,
-        doubt_device,      doubt_checkpoint,     doubt_summary};
+        doubt_convergence, doubt_lost_particles, doubt_triggers,   doubt_missing_data,
+        doubt_device,      doubt_fault,          doubt_checkpoint, doubt_summary};
     host_mode host = plain_mode_enter();
     const model_run *plan = &run->model.run;
     active_batches active = run_active_batches(run);
