@@ -1,6 +1,7 @@
+set(MOTE_WIDE_ISAS "avx2;avx512" CACHE STRING "x86 instruction sets to build beside the baseline")
 set(MOTE_ISAS baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    list(APPEND MOTE_ISAS avx2 avx512)
+    list(APPEND MOTE_ISAS ${MOTE_WIDE_ISAS})
 endif()
 set(MOTE_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
 set(MOTE_FLAGS_avx512 ${MOTE_FLAGS_avx2} -mavx512f -mavx512dq -mavx512vl -mavx512bw)

@@ -1,6 +1,7 @@
 #include "core/device/native.h"
 
 #include "core/device/backend.h"
+#include "core/device/self_test.h"
 #include "core/device/thread_pool.h"
 
 #include <sched.h>
@@ -38,6 +39,8 @@ const char *instruction_set_name(instruction_set isa)
 /* The features are the ones that cmake/Programs.cmake compiles for. */
 bool instruction_set_is_available(instruction_set isa)
 {
+    if (!selftest_program.native[isa])
+        return false;
 #ifdef __x86_64__
     bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                     __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
