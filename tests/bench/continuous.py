@@ -19,7 +19,7 @@ import h5py
 import numpy as np
 from continuous_models import invented_cases, library_cases
 from invented_data import write_library
-from transport_models import CASES, ROOT
+from transport_models import LIBRARY, ROOT
 
 # Mote follows this many times as many histories, so that OpenMC's noise is the limit.
 MORE_PARTICLES = 3
@@ -100,7 +100,7 @@ def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", nargs="+", default=["*"], help="names or patterns")
     parser.add_argument("--particles", type=int, default=2500, help="in each of OpenMC's batches")
-    parser.add_argument("--library", type=Path, default=CASES.parent / "ce/cross_sections.xml")
+    parser.add_argument("--library", type=Path, default=LIBRARY)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the runs here")
     parser.add_argument("--record", metavar="FILE", help="store OpenMC's invented spheres")
     parser.add_argument("--mote", default=ROOT / "build/bin/mote", help="the command")

@@ -1,14 +1,20 @@
-"""The models that transport.py times, as XML trees. All use the C5G7 cross sections."""
+"""The models that the transport benchmarks time, each as an XML tree and its library."""
 
 import itertools
 import os
 import random
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
+
+import h5py
+import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "samples/c5g7"
 CASES = Path(os.environ.get("MOTE_TEST_DATA", ROOT.parent / "shared")) / "transport/cases"
+LIBRARY = CASES.parent / "ce/cross_sections.xml"
+HEAVY = ["Al27", "Fe56", "Zr90", "Pb208", "U233", "U234", "U235", "U238"]
 PITCH = 6.0
 FUELS, WATER = [1, 2, 3, 4], 8
 
@@ -21,13 +27,21 @@ def add(parent, tag, **attributes):
     return ElementTree.SubElement(parent, tag, texts)
 
 
-def c5g7(dimensions):
-    """Returns the model and its library: the reference case, or the sample if that is missing."""
-    path = CASES / f"c5g7-{dimensions}d/model.xml"
-    if not path.exists():
-        print(f"{path} is missing: timing the sample, whose flux mesh is finer")
-        path = SAMPLE / ("model.xml" if dimensions == 2 else "model-3d.xml")
-    return ElementTree.parse(path).getroot(), path.with_name("mgxs.h5")
+def reference(name):
+    path = CASES / name / "model.xml"
+    groups = path.with_name("mgxs.h5")
+    return ElementTree.parse(path).getroot(), groups if groups.exists() else LIBRARY
+
+
+def with_flux_mesh(model, library, bins):
+    """Over the box of the model's first mesh."""
+    tallies = model.find("tallies")
+    mesh = tallies.find("mesh")
+    mesh.find("dimension").text = f"{bins} {bins} {bins}"
+    tallies[:] = [mesh]
+    add(tallies, "filter", id=1, type="mesh", bins=mesh.get("id"))
+    add(tallies, "tally", id=1, filters=1, scores="flux")
+    return model, library
 
 
 def with_cell_tally(model, library):
@@ -113,3 +127,32 @@ def pebbles(size):
         add(geometry, "cell", id=next(ids), material=rng.choice(FUELS), region=-water[-1])
     add(geometry, "cell", id=next(ids), material=WATER, region=water)
     return model, SAMPLE / "mgxs.h5"
+
+
+def write_copy(original, name, number, folder):
+    """Under another name, with its resonances moved a little, so that no two grids are alike."""
+    path = shutil.copyfile(LIBRARY.with_name(f"{original}.h5"), folder / f"{name}.h5")
+    with h5py.File(path, "r+") as file:
+        file.move(original, name)
+        for grid in file[f"{name}/energy"].values():
+            energies = grid[()]
+            bump = np.maximum(1 - (np.log10(energies) - 2) ** 2 / 4, 0)
+            grid[...] = energies * (1 + 1e-4 * number * bump)
+    return path
+
+
+def rich_fuel(nuclides, folder):
+    """The pin cell with traces of many nuclides in its fuel, whose library is written to `folder`."""
+    model, _ = reference("pincell")
+    listing = ElementTree.parse(LIBRARY).getroot()
+    for entry in listing:
+        entry.set("path", str(LIBRARY.absolute().with_name(entry.get("path"))))
+    fuel = model.find("materials/material")
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(nuclides - len(fuel.findall("nuclide"))):
+        name = f"Sn{100 + number}"
+        path = write_copy(HEAVY[number % len(HEAVY)], name, number + 1, folder)
+        add(listing, "library", materials=name, path=path, type="neutron")
+        add(fuel, "nuclide", name=name, ao=1e-4)
+    ElementTree.ElementTree(listing).write(folder / "cross_sections.xml")
+    return model, folder / "cross_sections.xml"
