@@ -19,6 +19,7 @@ from transport_models import bobbins, reference, with_cell_tally, with_flux_mesh
 from transport_runs import parser_for, run_mote, run_openmc, write_model
 
 REPEATS = 5
+BY_SURFACES = ("--tracking", "surface")
 
 
 @dataclass
@@ -32,13 +33,14 @@ class Race:
     batches: int
     more_batches: int
     inactive: int = 1
+    options: tuple = ()
 
     def __call__(self, programs, folder):
         inactive = self.inactive
         sizes = {"particles": self.particles, "inactive": inactive}
         write_model(folder, *self.model, **sizes, batches=inactive + self.batches)
         histories = self.particles * self.batches
-        longer = ["--batches", inactive + self.batches * self.more_batches]
+        longer = ["--batches", inactive + self.batches * self.more_batches, *self.options]
         theirs, ours = programs.in_turns(folder, folder, longer)
         for device, timing in ours.items():
             # A history's own spread in k is about 1; the source has not settled, and adds more.
@@ -130,12 +132,20 @@ CASES = {
     "c5g7-3d": race("C5G7 3-D", named("c5g7-3d"), 50, 10_000, 3, 30),
     "c5g7-small": race("C5G7 2-D, 1,000 a batch", named("c5g7-2d"), None, 1000, 30, 30),
     "c5g7-mesh": fine_mesh,
+    "c5g7-surfaces": race(
+        "C5G7 2-D by surfaces", named("c5g7-2d"), 25, 10_000, 3, 12, options=BY_SURFACES
+    ),
     "c5g7-cells": race(
-        "C5G7 2-D by surfaces", lambda: with_cell_tally(*reference("c5g7-2d")), 25, 10_000, 3, 15
+        "C5G7 2-D, a cell tally alone",
+        lambda: with_cell_tally(*reference("c5g7-2d")),
+        20,
+        10_000,
+        3,
+        12,
     ),
     "cones": race("1,000 cells of cones", lambda: bobbins([5] * 3), 10, 10_000, 3, 15),
     "cones-cells": race(
-        "1,000 cells by surfaces", lambda: with_cell_tally(*bobbins([5] * 3)), 10, 10_000, 3, 10
+        "1,000 cells, a cell tally", lambda: with_cell_tally(*bobbins([5] * 3)), 10, 10_000, 3, 10
     ),
     "pincell": race("pincell", named("pincell"), 8, 5000, 3, 5),
     "assembly": race("assembly", named("assembly"), 8, 5000, 3, 5),
