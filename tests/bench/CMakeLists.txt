@@ -1,3 +1,8 @@
 # For random_models.py, which compares point location with OpenMC's.
 add_executable(locate_points locate_points.c)
 target_link_libraries(locate_points PRIVATE mote_core)
+
+# The machine's limits, which docs/speed.md holds the kernels against.
+add_executable(peak peak.c)
+target_link_libraries(peak PRIVATE mote_core)
+mote_add_program(peak peak_kernels.c peak)
