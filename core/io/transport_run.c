@@ -6,6 +6,7 @@
 #include "core/io/openmc/write_results.h"
 #include "core/io/write_staged.h"
 #include "core/ranks/ranks.h"
+#include "mote/edit.h"
 #include "mote/output.h"
 
 #include <stdlib.h>
@@ -27,6 +28,9 @@ static mote_status check_settings(const mote_transport_settings *settings, mote_
             return MOTE_FAIL(error, MOTE_BAD_SETTING, "%s must be from %g to %g", setting->name,
                              setting->minimum, setting->maximum);
     }
+    if (settings->lowest_temperature > settings->highest_temperature)
+        return MOTE_FAIL(error, MOTE_BAD_SETTING,
+                         "lowest-temperature needs a highest-temperature that is no lower");
     if (settings->tracking < MOTE_TRACKING_AUTO || settings->tracking > MOTE_TRACKING_SURFACE)
         return MOTE_FAIL(error, MOTE_BAD_SETTING, "tracking must be auto, delta or surface");
     if (settings->weight_windows < MOTE_WINDOWS_MODEL ||
@@ -153,7 +157,9 @@ const char *mote_transport_checkpoint_path(const mote_transport *run)
 mote_status mote_transport_save_checkpoint(mote_transport *run, mote_error *error)
 {
     if (!run->checkpoint_path)
-        return MOTE_FAIL(error, MOTE_BAD_SETTING, "the settings name no checkpoint");
+        return MOTE_FAIL(error, MOTE_BAD_SETTING,
+                         run->settings.checkpoint[0] ? "an edited run keeps no checkpoint"
+                                                     : "the settings name no checkpoint");
     mote_status status = checkpoint_write(run->checkpoint_path, run, error);
     run->checkpoint_due = run_clock() + run->settings.checkpoint_interval;
     return status;
@@ -171,6 +177,13 @@ mote_status mote_transport_advance(mote_transport *run, mote_error *error)
     if (is_due && mote_transport_save_checkpoint(run, &run->checkpoint_fault) == MOTE_OK)
         run->checkpoint_fault.message[0] = '\0';
     return status;
+}
+
+mote_status mote_transport_finish(mote_transport *run, mote_error *error)
+{
+    while (!run->is_finished)
+        MOTE_TRY(mote_transport_advance(run, error));
+    return MOTE_OK;
 }
 
 /* ---- Outputs ---- */

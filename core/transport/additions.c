@@ -33,8 +33,7 @@ mote_status divide_evenly(transport_model *model, model_mesh *mesh, int axis, do
     return MOTE_OK;
 }
 
-static mote_status add_filter(transport_model *model, model_filter filter, int *index,
-                              mote_error *error)
+mote_status add_filter(transport_model *model, model_filter filter, int *index, mote_error *error)
 {
     *index = model->filter_count;
     GROW(model, model->filters, model->filter_count, error);

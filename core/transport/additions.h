@@ -18,6 +18,7 @@ mote_status add_mesh(transport_model *model, int *index, mote_error *error);
 mote_status divide_evenly(transport_model *model, model_mesh *mesh, int axis, double lower,
                           double upper, mote_error *error);
 
+mote_status add_filter(transport_model *model, model_filter filter, int *index, mote_error *error);
 mote_status add_mesh_filter(transport_model *model, int mesh, int *index, mote_error *error);
 
 /* One score of all nuclides. Either filter may be NONE, the second if the first is. */

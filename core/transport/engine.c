@@ -241,6 +241,7 @@ void engine_destroy(transport_engine *engine)
     if (!engine)
         return;
     close_stations(engine);
+    free_compiled(engine);
     arena_free(&engine->memory);
     free(engine);
 }

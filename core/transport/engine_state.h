@@ -79,7 +79,8 @@ typedef struct {
 struct transport_engine {
     const transport_model *model;
     const mote_ranks *ranks;
-    arena memory;
+    arena memory;                    /* of the record, and all else that lasts with it */
+    struct compiled_model *compiled; /* owns what the next fields lead to */
     zone_map zones;
     tally_layout *layouts;
     tracking_method tracking;
@@ -131,14 +132,26 @@ static inline thread_pool *host_threads(const transport_engine *engine)
 mote_status set_up_engine(transport_engine *engine, tracking_method tracking,
                           const mote_device_settings *device_settings, mote_error *error);
 
-/* survey.c */
+/* compilation.c */
+void free_compiled(transport_engine *engine);
+
+/* survey.c. Points spread over the model, and the zone of each. */
+typedef struct {
+    box bounds, extents; /* the second is finite */
+    double *positions;
+    int *zones;
+} survey_sample;
+
+mote_status sample_geometry(transport_engine *engine, int varying_axes, arena *memory,
+                            survey_sample *sample, mote_error *error);
+
 typedef struct {
     double majorant_excess; /* over the usual total cross section */
     box fissionable;        /* of no width along an axis on which nothing depends */
 } model_survey;
 
-mote_status survey_model(transport_engine *engine, int varying_axes, const double *majorants,
-                         model_survey *survey, mote_error *error);
+model_survey survey_model(const transport_engine *engine, const survey_sample *sample,
+                          const double *majorants);
 
 /* waves.c. With no sites, the neutrons come from the model's sources. */
 mote_status start_wave(transport_engine *engine, const fission_site *sites, int count,
@@ -176,6 +189,7 @@ mote_status begin_offspring(transport_engine *engine, bool *has_any, mote_error 
 /* generator.c */
 mote_status allocate_generator(transport_engine *engine, mote_error *error);
 mote_status end_trial_batch(transport_engine *engine, mote_error *error);
+mote_status reload_generated_windows(transport_engine *engine, mote_error *error);
 
 /* fold.c. Returns whether a sum overflowed. */
 bool add_counts_to(uint64_t *restrict to, const uint64_t *restrict from, size_t count);

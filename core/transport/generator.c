@@ -96,6 +96,16 @@ static mote_status upload_bounds(transport_engine *engine, const generated_windo
     return patch_tables(engine, offset, made->packed, count * sizeof(float), error);
 }
 
+static mote_status upload_set(transport_engine *engine, int index, mote_error *error)
+{
+    const model_windows *windows = &engine->model->windows[index];
+    const generated_windows *made = &engine->generated[index];
+    size_t count = window_count(engine->model, windows);
+    const window_record *record = &engine->window_records[index];
+    MOTE_TRY(upload_bounds(engine, made, count, 1.0, record->lower, error));
+    return upload_bounds(engine, made, count, windows->upper_ratio, record->upper, error);
+}
+
 static mote_status update_set(transport_engine *engine, int index, mote_error *error)
 {
     const transport_model *model = engine->model;
@@ -114,9 +124,15 @@ static mote_status update_set(transport_engine *engine, int index, mote_error *e
     }
     for (size_t energy = 0; energy < slice.stride; energy++, slice.flux++, slice.lower++)
         fit_windows(&slice);
-    const window_record *record = &engine->window_records[index];
-    MOTE_TRY(upload_bounds(engine, made, count, 1.0, record->lower, error));
-    return upload_bounds(engine, made, count, windows->upper_ratio, record->upper, error);
+    return upload_set(engine, index, error);
+}
+
+mote_status reload_generated_windows(transport_engine *engine, mote_error *error)
+{
+    for (int i = 0; i < engine->model->window_count && engine->trials_done > 0; i++)
+        if (engine->generated[i].flux)
+            MOTE_TRY(upload_set(engine, i, error));
+    return MOTE_OK;
 }
 
 mote_status end_trial_batch(transport_engine *engine, mote_error *error)

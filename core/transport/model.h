@@ -11,7 +11,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { NONE = -1, MAX_NESTING = 32 };
+enum { NONE = -1, MAX_NESTING = 32, MAX_GENERATIONS = 100000000 };
 
 /* ---- Geometry ---- */
 
@@ -60,6 +60,12 @@ typedef struct {
 
 typedef enum { FILL_MATERIAL, FILL_UNIVERSE, FILL_LATTICE } fill_kind;
 
+/* What a cell, or one instance of it, holds. A negative value stands for its material's. */
+typedef struct {
+    int material; /* NONE is void */
+    double temperature, density;
+} cell_state;
+
 typedef struct {
     int id;
     const char *name;
@@ -67,9 +73,10 @@ typedef struct {
     int term_count; /* 0 for all space */
     region_term *region;
     fill_kind fill_kind;
-    int fill;         /* the universe or lattice */
-    int medium_count; /* 1, or one for each instance of the cell */
-    int *media;       /* NONE is void */
+    int fill;           /* the universe or lattice */
+    int medium_count;   /* 1, or one for each instance of the cell */
+    int *media;         /* NONE is void */
+    cell_state *states; /* that the media are made from */
     bool is_translated, is_rotated;
     double translation[3];
     double rotation[9]; /* by rows: inner = rotation * (outer - translation) */
@@ -166,7 +173,10 @@ typedef struct {
     double *angles;
     int constituent_count; /* only the nuclides that some tally names */
     model_constituent *constituents;
+    double density; /* in its material's unit */
 } model_medium;
+
+typedef struct material_recipe material_recipe;
 
 typedef struct {
     int id;
@@ -177,6 +187,9 @@ typedef struct {
     double *component_densities;  /* atom/b-cm, or a plain factor on macroscopic data */
     int thermal_count;
     const char **thermal_names;
+    double temperature;
+    double density; /* g/cm3 in continuous energy; else the sum of the components' */
+    material_recipe *recipe;
 } model_material;
 
 /* ---- Sources ---- */
@@ -350,6 +363,7 @@ typedef struct {
     double max_lost_fraction;
     int64_t max_particle_events;
     bool writes_summary;
+    uint32_t restarts; /* from the last source, each with random numbers of its own */
 } model_run;
 
 typedef struct transport_model {
@@ -373,6 +387,7 @@ typedef struct transport_model {
     int thermal_count;
     thermal_data *thermals;
     double energy_range[2];
+    double temperature_range[2]; /* that edits are expected to cover; zeros for none */
     int material_count, medium_count, nuclide_count;
     model_material *materials;
     model_medium *media;

@@ -59,6 +59,44 @@ const char *const estimator_names[ESTIMATOR_ANALOG + 1] = {
     [ESTIMATOR_ANALOG] = "analog",
 };
 
+const char *const boundary_names[BOUNDARY_PERIODIC + 1] = {
+    [BOUNDARY_NONE] = "transmission",     [BOUNDARY_VACUUM] = "vacuum",
+    [BOUNDARY_REFLECTIVE] = "reflective", [BOUNDARY_WHITE] = "white",
+    [BOUNDARY_PERIODIC] = "periodic",
+};
+
+const surface_type *type_of_surface(const model_surface *surface)
+{
+    const surface_type *type = surface_types;
+    while (type->shape != surface->shape || type->axis != surface->axis)
+        type++;
+    return type;
+}
+
+void list_coefficients(const model_surface *surface, double *listed)
+{
+    const surface_type *type = type_of_surface(surface);
+    for (int i = 0; i < type->coefficient_count; i++)
+        listed[i] = surface->coefficients[type->slots[i]];
+}
+
+bool shape_surface(const surface_type *type, const double *given, model_surface *surface)
+{
+    double *c = surface->coefficients;
+    surface->shape = type->shape;
+    surface->axis = type->axis;
+    for (int i = 0; i < type->coefficient_count; i++)
+        c[type->slots[i]] = given[i];
+    if (type->shape == SURFACE_PLANE && type->axis != NONE)
+        c[type->axis] = 1;
+    /* Only a radius's square matters. */
+    if ((type->shape == SURFACE_CYLINDER || type->shape == SURFACE_SPHERE) && c[3] < 0)
+        c[3] = -c[3];
+    if (type->shape == SURFACE_PLANE)
+        return c[0] != 0 || c[1] != 0 || c[2] != 0;
+    return type->shape != SURFACE_TORUS || (c[4] > 0 && c[5] > 0);
+}
+
 const char *particle_name(int pdg_code)
 {
     for (int i = 0; i < PARTICLE_TYPE_COUNT; i++)

@@ -34,6 +34,15 @@ extern const particle_type particle_types[PARTICLE_TYPE_COUNT];
 extern const char *const score_names[SCORE_COUNT];
 extern const char *const filter_names[FILTER_KIND_COUNT];
 extern const char *const estimator_names[ESTIMATOR_ANALOG + 1];
+extern const char *const boundary_names[BOUNDARY_PERIODIC + 1];
+
+const surface_type *type_of_surface(const model_surface *surface);
+
+/* In the file's order. */
+void list_coefficients(const model_surface *surface, double *listed);
+
+/* From the file's coefficients. False if they describe no surface of that type. */
+bool shape_surface(const surface_type *type, const double *given, model_surface *surface);
 
 const char *particle_name(int pdg_code);
 

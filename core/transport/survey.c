@@ -104,40 +104,42 @@ static bool has_open_sheet(const transport_engine *engine, const box *bounds,
     return false;
 }
 
-static mote_status run_survey(transport_engine *engine, int varying_axes, const double *majorants,
-                              arena *scratch, model_survey *survey, mote_error *error)
+mote_status sample_geometry(transport_engine *engine, int varying_axes, arena *memory,
+                            survey_sample *sample, mote_error *error)
 {
-    box bounds;
-    double *positions = NULL;
-    int *zones = NULL;
-    ARENA_NEW(scratch, positions, 3 * SURVEY_POINTS, error);
-    ARENA_NEW(scratch, zones, SURVEY_POINTS, error);
-    MOTE_TRY(model_bounds(engine->model, bounds.lower, bounds.upper, error));
-    bool suits_delta = !engine->model->is_continuous && !has_open_sheet(engine, &bounds, majorants);
-    bounds = clipped(engine, bounds, varying_axes, false);
-    spread_points(&bounds, positions);
-    MOTE_TRY(locate_zones(engine, positions, SURVEY_POINTS, zones, error));
-    survey->majorant_excess = suits_delta ? majorant_excess(engine, zones, majorants) : INFINITY;
-    survey->fissionable = empty_box();
-    int found = 0;
-    for (size_t i = 0; i < SURVEY_POINTS; i++) {
-        int medium = engine->zones.media[zones[i]];
-        const double *at = &positions[3 * i];
-        if (medium != NONE && engine->model->media[medium].is_fissionable) {
-            box_include(&survey->fissionable, &(box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
-            found++;
-        }
-    }
-    if (found < 8)
-        survey->fissionable = clipped(engine, bounds, varying_axes, true);
-    return MOTE_OK;
+    ARENA_NEW(memory, sample->positions, 3 * SURVEY_POINTS, error);
+    ARENA_NEW(memory, sample->zones, SURVEY_POINTS, error);
+    MOTE_TRY(model_bounds(engine->model, sample->bounds.lower, sample->bounds.upper, error));
+    box sampled = clipped(engine, sample->bounds, varying_axes, false);
+    sample->extents = clipped(engine, sampled, varying_axes, true);
+    spread_points(&sampled, sample->positions);
+    return locate_zones(engine, sample->positions, SURVEY_POINTS, sample->zones, error);
 }
 
-mote_status survey_model(transport_engine *engine, int varying_axes, const double *majorants,
-                         model_survey *survey, mote_error *error)
+static box fissionable_bounds(const transport_engine *engine, const survey_sample *sample)
 {
-    arena scratch = {0};
-    mote_status status = run_survey(engine, varying_axes, majorants, &scratch, survey, error);
-    arena_free(&scratch);
-    return status;
+    box bounds = empty_box();
+    int found = 0;
+    for (size_t i = 0; i < SURVEY_POINTS; i++) {
+        int medium = engine->zones.media[sample->zones[i]];
+        if (medium == NONE || !engine->model->media[medium].is_fissionable)
+            continue;
+        for (int axis = 0; axis < 3; axis++) {
+            double at = sample->positions[3 * i + axis];
+            bounds.lower[axis] = at < bounds.lower[axis] ? at : bounds.lower[axis];
+            bounds.upper[axis] = at > bounds.upper[axis] ? at : bounds.upper[axis];
+        }
+        found++;
+    }
+    return found < 8 ? sample->extents : bounds;
+}
+
+model_survey survey_model(const transport_engine *engine, const survey_sample *sample,
+                          const double *majorants)
+{
+    bool suits_delta =
+        !engine->model->is_continuous && !has_open_sheet(engine, &sample->bounds, majorants);
+    return (model_survey){suits_delta ? majorant_excess(engine, sample->zones, majorants)
+                                      : INFINITY,
+                          fissionable_bounds(engine, sample)};
 }

@@ -81,7 +81,7 @@ RARE_FN void look_up_many(GLOBAL const float *tables, medium_lookup *lookup, con
     nuclide_lookup sum;
     start_target(tables, summed, &lookup->neutron, &sum);
     find_smooth_values(tables, &sum, 1, response_row);
-    lookup->rates = sum.own.barns;
+    add_rates(&lookup->rates, &sum.own.barns, record->w);
     FOR_SET_LANES (lane, (bits_of(record->y) > FEW_NUCLIDES) & (sum.is_unresolved | (summed == 0)))
         add_many_nuclides(tables, lookup, lane, response_row);
 }

@@ -106,7 +106,8 @@ enum { COMPONENT_WORDS = 8, FEW_NUCLIDES = 8 };
 /* Void is the last medium. A medium of more than a few nuclides may have their sum as a target of
  * its own, with the first four responses. It holds wherever none of them has probability tables. */
 typedef struct {
-    int32_t components, component_count, sum, unused;
+    int32_t components, component_count, sum;
+    float sum_density; /* the sum is for a density of one */
 } medium_record;
 
 /* ---- Scores ---- */

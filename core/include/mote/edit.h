@@ -10,7 +10,8 @@
  *
  * Edits show in descriptions at once, and reach the run at the next restart. One that is refused
  * changes nothing. Things are listed by index and edited by the id that the model gives them.
- * Lengths are in cm, energies in eV and temperatures in K. */
+ * Among ranks, all make the same edits, and restart together. Lengths are in cm, energies in eV and
+ * temperatures in K. */
 #ifndef MOTE_EDIT_H
 #define MOTE_EDIT_H
 

@@ -45,6 +45,8 @@ typedef struct mote_transport_settings {
     char checkpoint[MOTE_TEXT_SIZE];
     double checkpoint_interval; /* s */
     bool fresh;
+    /* K. Data for this range is loaded, so that edits can use it; zeros keep the model's range. */
+    double lowest_temperature, highest_temperature;
 } mote_transport_settings;
 
 MOTE_API mote_transport_settings mote_transport_default_settings(void);
@@ -105,8 +107,8 @@ MOTE_API mote_transport_summary mote_transport_summarize(mote_transport *run);
 
 /* The results as of the last whole batch; zeros before the first active one. First comes a grid for
  * each mesh with the arrays of all its tallies, then a table for each other tally, then the table
- * "batches". The datasets belong to the run. They last until it is closed, or is asked for
- * results or written after it has advanced or been reset. */
+ * "batches". The datasets belong to the run. They last until it is closed or restarted, or is asked
+ * for results or written after it has advanced or been reset. */
 MOTE_API mote_status mote_transport_results(mote_transport *run,
                                             const mote_dataset *const **datasets, int *count,
                                             mote_error *error);

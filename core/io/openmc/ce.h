@@ -48,10 +48,6 @@ typedef struct {
 /* Reads a material's <sab> elements into its components, whose nuclides are found already. */
 mote_status ce_bind_components(reader *in, int material, ce_component *components);
 
-/* Fills in the nuclides of a medium whose material and temperature are set. */
-mote_status ce_fill_medium(reader *in, const ce_component *components, double density_factor,
-                           model_medium *medium);
-
 /* Reads the data, once the media and the tallies are complete. */
 mote_status ce_load(reader *in);
 

@@ -165,25 +165,6 @@ static mote_status load_entry(reader *in, ce_kind kind, const ce_entry *entry)
     return status;
 }
 
-/* From a place among the library's temperatures to one among those that were loaded. */
-static void renumber(const ce_entry *entry, temperature_choice *choice)
-{
-    for (int i = choice->index - 1; i >= 0; i--)
-        choice->index -= !entry->temperatures.items[i].is_used;
-}
-
-static void finish_medium(const reader *in, model_medium *medium)
-{
-    const ce_library *library = in->ce_library;
-    for (int i = 0; i < medium->nuclide_count; i++) {
-        medium_nuclide *part = &medium->nuclides[i];
-        medium->is_fissionable |= in->model->nuclides[part->nuclide].first_fission != NONE;
-        renumber(library->kinds[CE_NUCLIDE].used[part->nuclide], &part->temperature);
-        if (part->thermal != NONE)
-            renumber(library->kinds[CE_THERMAL].used[part->thermal], &part->thermal_temperature);
-    }
-}
-
 static mote_status find_energy_range(reader *in)
 {
     transport_model *model = in->model;
@@ -217,7 +198,5 @@ mote_status ce_load(reader *in)
             MOTE_TRY(load_entry(in, (ce_kind)kind, library->kinds[kind].used[i]));
     for (int i = 0; i < model->nuclide_count; i++)
         model->nuclide_names[i] = model->nuclides[i].name;
-    for (int i = 0; i < model->medium_count; i++)
-        finish_medium(in, &model->media[i]);
     return find_energy_range(in);
 }

@@ -6,16 +6,6 @@
 
 #include <libxml/hash.h>
 
-/* One nuclide, or one macroscopic set, at one temperature. Matrices are [from][to]. */
-typedef struct mgxs_data {
-    double *total, *absorption, *fission, *kappa_fission;
-    double *nu_scatter, *multiplicity;
-    /* Fission neutrons come in families: prompt, then each delayed group. */
-    double *yields;  /* [family][from]: nu-fission */
-    double *spectra; /* [family][from][to], each row normalised or zero */
-    double *angles;  /* [from][to][angle_count], each of mean 1 or all zero; NULL if isotropic */
-} mgxs_data;
-
 typedef enum { SCATTER_LEGENDRE, SCATTER_HISTOGRAM, SCATTER_TABULAR } scatter_format;
 
 typedef struct {
@@ -43,17 +33,5 @@ void mgxs_close(reader *in);
 mote_status mgxs_find(reader *in, const xmlNode *node, const char *name, mgxs_entry **entry);
 
 mote_status mgxs_load(reader *in, const mgxs_entry *entry, library_temperature *temperature);
-
-/* ---- Mixing ---- */
-
-typedef struct {
-    const mgxs_entry *entry;
-    const mgxs_data *data;
-    double density; /* times this temperature's share */
-} mgxs_part;
-
-/* Fills the medium's cross sections, angles and constituents. `node` is its material. */
-mote_status mgxs_mix(reader *in, const xmlNode *node, const mgxs_part *parts, int part_count,
-                     model_medium *medium);
 
 #endif

@@ -12,7 +12,7 @@ static bool has(const reader *in, const char *name)
 
 static mote_status read_values(reader *in, const char *name, size_t count, double **values)
 {
-    SCRATCH_NEW(in, *values, count);
+    MODEL_NEW(in, *values, count);
     MOTE_TRY(hdf5_read_doubles(&in->library->file, name, count, *values, in->error));
     digest_bytes(&in->model->digest, *values, count * sizeof **values);
     return MOTE_OK;
@@ -39,7 +39,7 @@ static mote_status read_optional(reader *in, const char *name, size_t count, dou
 {
     if (has(in, name))
         return read_amounts(in, name, count, values);
-    SCRATCH_NEW(in, *values, count);
+    MODEL_NEW(in, *values, count);
     return MOTE_OK;
 }
 
@@ -110,8 +110,8 @@ static mote_status read_fission(reader *in, mgxs_data *data)
     size_t delayed = (size_t)in->library->family_count - 1;
     MOTE_TRY(read_optional(in, "fission", groups, &data->fission));
     MOTE_TRY(read_optional(in, "kappa-fission", groups, &data->kappa_fission));
-    SCRATCH_NEW(in, data->yields, (1 + delayed) * groups);
-    SCRATCH_NEW(in, data->spectra, (1 + delayed) * groups * groups);
+    MODEL_NEW(in, data->yields, (1 + delayed) * groups);
+    MODEL_NEW(in, data->spectra, (1 + delayed) * groups * groups);
     bool has_beta = delayed > 0 && has(in, "beta");
     if (delayed > 0 && has(in, "delayed-nu-fission") && !(has_beta && has(in, "nu-fission"))) {
         bool is_split = has(in, "chi-prompt");
@@ -212,10 +212,10 @@ static mote_status read_scattering(reader *in, const mgxs_entry *entry, mgxs_dat
                          pair_count * (size_t)entry->stored_count, &stored));
     if (has(in, "scatter_data/multiplicity_matrix"))
         MOTE_TRY(read_amounts(in, "scatter_data/multiplicity_matrix", pair_count, &multiplicity));
-    SCRATCH_NEW(in, data->nu_scatter, groups * groups);
-    SCRATCH_NEW(in, data->multiplicity, groups * groups);
+    MODEL_NEW(in, data->nu_scatter, groups * groups);
+    MODEL_NEW(in, data->multiplicity, groups * groups);
     if (entry->angle_count)
-        SCRATCH_NEW(in, data->angles, groups * groups * (size_t)entry->angle_count);
+        MODEL_NEW(in, data->angles, groups * groups * (size_t)entry->angle_count);
     for (size_t from = 0; from < groups; from++)
         for (size_t to = (size_t)first[from] - 1; to < (size_t)last[from]; to++) {
             size_t pair = from * groups + to;
@@ -235,7 +235,7 @@ static mote_status read_total(reader *in, mgxs_data *data)
     size_t groups = (size_t)in->model->group_count;
     if (has(in, "total"))
         return read_amounts(in, "total", groups, &data->total);
-    SCRATCH_NEW(in, data->total, groups);
+    MODEL_NEW(in, data->total, groups);
     for (size_t from = 0; from < groups; from++)
         data->total[from] =
             data->absorption[from] + sum_of(&data->nu_scatter[from * groups], groups);
@@ -244,13 +244,11 @@ static mote_status read_total(reader *in, mgxs_data *data)
 
 mote_status mgxs_load(reader *in, const mgxs_entry *entry, library_temperature *temperature)
 {
-    if (temperature->data)
-        return MOTE_OK;
     hdf5_file *file = &in->library->file;
     if (!hdf5_enter(file, "%s/%s", entry->name, temperature->group))
         return MOTE_FAIL(in->error, MOTE_BAD_INPUT, "%s: %s is missing", file->path,
                          file->group_name);
-    SCRATCH_NEW(in, temperature->data, 1);
+    MODEL_NEW(in, temperature->data, 1);
     mgxs_data *data = temperature->data;
     MOTE_TRY(read_values(in, "absorption", (size_t)in->model->group_count, &data->absorption));
     MOTE_TRY(read_scattering(in, entry, data));

@@ -1,10 +1,8 @@
-/* Materials, and the media that cells make of them at their temperatures and densities. */
+/* Materials, as recipes for their media. */
 #include "core/base/digest.h"
 #include "core/io/openmc/ce.h"
 #include "core/io/openmc/mgxs.h"
 #include "core/io/openmc/xml.h"
-
-#include <stdlib.h>
 
 /* Atom/b-cm in 1 g/cm3 of neutrons: Avogadro's number in units of 1e24, over the neutron's mass. */
 #define NEUTRONS_PER_GRAM (0.602214076 / 1.00866491595)
@@ -13,9 +11,7 @@ typedef struct {
     mgxs_entry **entries;
     ce_component *components; /* in their place, in continuous energy */
     double *weight_ratios;
-    double temperature;
     double density; /* atom/b-cm, or the factor on macroscopic data */
-    double grams;   /* in a cubic centimetre */
 } composition;
 
 mote_status read_material_names(reader *in)
@@ -31,8 +27,6 @@ mote_status read_material_names(reader *in)
     }
     return MOTE_OK;
 }
-
-/* ---- Compositions ---- */
 
 typedef enum { UNIT_SUM, UNIT_MACRO, UNIT_MASS, UNIT_ATOMS } density_unit;
 
@@ -126,13 +120,59 @@ static mote_status fractions_to_densities(reader *in, int index, composition *re
         return XML_BAD(in, node, NULL, "has fractions that are all zero");
     if (unit == UNIT_SUM)
         recipe->density = listed;
-    if (unit == UNIT_MASS || (unit == UNIT_SUM && is_by_weight))
-        recipe->density *= NEUTRONS_PER_GRAM * atoms / mass;
-    recipe->grams = recipe->density * mass / atoms / NEUTRONS_PER_GRAM;
-    for (int i = 0; i < material->component_count; i++)
+    double given = recipe->density;
+    double atoms_per_gram = mass > 0 ? NEUTRONS_PER_GRAM * atoms / mass : 0;
+    bool is_mass = unit == UNIT_MASS || (unit == UNIT_SUM && is_by_weight);
+    if (is_mass)
+        recipe->density *= atoms_per_gram;
+    material->recipe->atoms_per_unit = in->model->is_continuous ? atoms_per_gram : 1;
+    material->density = in->model->is_continuous && is_mass
+                            ? given
+                            : recipe->density / material->recipe->atoms_per_unit;
+    for (int i = 0; i < material->component_count; i++) {
+        material->recipe->parts[i].fraction = values[i] / atoms;
         values[i] = values[i] / atoms * recipe->density;
+    }
     digest_bytes(&in->model->digest, values, (size_t)material->component_count * sizeof *values);
     return MOTE_OK;
+}
+
+static mote_status start_recipe(reader *in, const xmlNode *node, model_material *material)
+{
+    MODEL_NEW(in, material->recipe, 1);
+    material_recipe *recipe = material->recipe;
+    /* A message without a cause leaves what comes before one. */
+    xml_blame(in, node, NULL, "%s", "");
+    *recipe =
+        (material_recipe){.subject = arena_format(&in->model->memory, "%s", in->error->message),
+                          .interpolates_temperature = in->data.interpolates_temperature,
+                          .temperature_tolerance = in->data.temperature_tolerance,
+                          .family_count = in->library ? in->library->family_count : 0};
+    in->error->message[0] = '\0';
+    MODEL_NEW(in, recipe->parts, material->component_count);
+    return recipe->subject ? MOTE_OK : MOTE_FAIL(in->error, MOTE_NO_MEMORY, "out of memory");
+}
+
+static void name_data(reader *in, const composition *found, int index, recipe_part *part)
+{
+    part->thermal = NONE;
+    if (!in->model->is_continuous) {
+        const mgxs_entry *entry = found->entries[index];
+        part->nuclide = entry->tallied_index;
+        part->temperatures = entry->temperatures;
+        part->is_fissionable = entry->is_fissionable;
+        part->is_angle_histogram = entry->format == SCATTER_HISTOGRAM;
+        part->angle_count = entry->angle_count;
+        return;
+    }
+    const ce_component *component = &found->components[index];
+    part->nuclide = ce_use(in, CE_NUCLIDE, component->nuclide);
+    part->temperatures = component->nuclide->temperatures;
+    if (component->thermal_fraction == 0)
+        return;
+    part->thermal = ce_use(in, CE_THERMAL, component->thermal);
+    part->thermal_fraction = component->thermal_fraction;
+    part->thermal_temperatures = component->thermal->temperatures;
 }
 
 static mote_status read_composition(reader *in, int index, composition *recipe)
@@ -141,8 +181,8 @@ static mote_status read_composition(reader *in, int index, composition *recipe)
     model_material *material = &in->model->materials[index];
     MOTE_TRY(xml_allow(in, node,
                        "id name depletable volume temperature density nuclide macroscopic sab"));
-    recipe->temperature = in->data.default_temperature;
-    MOTE_TRY(xml_amount(in, node, "temperature", &recipe->temperature));
+    material->temperature = in->data.default_temperature;
+    MOTE_TRY(xml_amount(in, node, "temperature", &material->temperature));
     density_unit unit = UNIT_SUM;
     MOTE_TRY(read_density(in, node, &unit, &recipe->density));
     int count = material->component_count = xml_count(node, "nuclide macroscopic");
@@ -157,6 +197,7 @@ static mote_status read_composition(reader *in, int index, composition *recipe)
     if (unit == UNIT_MACRO && count > 1)
         return XML_BAD(in, node, NULL,
                        "has the units \"macro\", so it can hold only one set of data");
+    MOTE_TRY(start_recipe(in, node, material));
     SCRATCH_NEW(in, recipe->entries, count);
     SCRATCH_NEW(in, recipe->components, count);
     SCRATCH_NEW(in, recipe->weight_ratios, count);
@@ -167,135 +208,14 @@ static mote_status read_composition(reader *in, int index, composition *recipe)
     /* Multigroup data has thermal scattering built in, so there <sab> changes nothing. */
     if (in->model->is_continuous)
         MOTE_TRY(ce_bind_components(in, index, recipe->components));
+    for (int i = 0; i < count; i++)
+        name_data(in, recipe, i, &material->recipe->parts[i]);
     return fractions_to_densities(in, index, recipe, is_by_weight && unit != UNIT_MACRO, unit);
 }
 
-/* ---- Media ---- */
-
-/* A cell instance's wish for a medium. */
-typedef struct {
-    int material;
-    double temperature, density_factor;
-    int *medium;
-} medium_request;
-
-static int compare_requests(const void *first, const void *second)
+mote_status read_compositions(reader *in)
 {
-    const medium_request *a = first;
-    const medium_request *b = second;
-    if (a->material != b->material)
-        return a->material - b->material;
-    if (a->temperature != b->temperature)
-        return a->temperature < b->temperature ? -1 : 1;
-    return (a->density_factor > b->density_factor) - (a->density_factor < b->density_factor);
-}
-
-/* Reads a list with one value, or one for each instance, and gives the cell room for as many. */
-static mote_status read_by_instance(reader *in, int index, const char *field, number_list *list)
-{
-    const xmlNode *node = in->cells.nodes[index];
-    model_cell *cell = &in->model->cells[index];
-    int instances = in->model->universes[cell->universe].instance_count;
-    MOTE_TRY(xml_numbers(in, node, field, list));
-    for (int i = 0; i < list->count; i++)
-        if (list->values[i] < 0)
-            return XML_BAD(in, node, field, "has a negative %s", field);
-    if (list->count > 1 && list->count != instances)
-        return XML_BAD(in, node, field, "lists %d values of %s for %d instances", list->count,
-                       field, instances);
-    if (list->count <= cell->medium_count)
-        return MOTE_OK;
-    int material = cell->media[0];
-    cell->medium_count = list->count;
-    MODEL_NEW(in, cell->media, list->count);
-    for (int i = 0; i < list->count; i++)
-        cell->media[i] = material;
-    return MOTE_OK;
-}
-
-static mote_status collect_requests(reader *in, const composition *recipes,
-                                    medium_request **requests, size_t *count)
-{
-    transport_model *model = in->model;
-    number_list *temperatures = NULL;
-    number_list *densities = NULL;
-    SCRATCH_NEW(in, temperatures, model->cell_count);
-    SCRATCH_NEW(in, densities, model->cell_count);
-    size_t room = 0;
-    for (int i = 0; i < model->cell_count; i++) {
-        MOTE_TRY(read_by_instance(in, i, "temperature", &temperatures[i]));
-        MOTE_TRY(read_by_instance(in, i, "density", &densities[i]));
-        room += (size_t)model->cells[i].medium_count;
-    }
-    SCRATCH_NEW(in, *requests, room);
-    for (int i = 0; i < model->cell_count; i++)
-        for (int instance = 0; instance < model->cells[i].medium_count; instance++) {
-            int *medium = &model->cells[i].media[instance];
-            if (*medium == NONE)
-                continue;
-            const composition *recipe = &recipes[*medium];
-            medium_request request = {*medium, recipe->temperature, 1, medium};
-            if (temperatures[i].count)
-                request.temperature = temperatures[i].values[instance % temperatures[i].count];
-            double own = model->is_continuous ? recipe->grams : recipe->density;
-            if (densities[i].count && own > 0)
-                request.density_factor = densities[i].values[instance % densities[i].count] / own;
-            (*requests)[(*count)++] = request;
-        }
-    return MOTE_OK;
-}
-
-static mote_status add_parts(reader *in, const medium_request *request, mgxs_entry *entry,
-                             double density, mgxs_part *parts, int *count)
-{
-    temperature_choice choice;
-    MOTE_TRY(choose_temperature(in, request->material, &entry->temperatures, request->temperature,
-                                &choice));
-    double share_above = choice.share_above;
-    for (int side = 0; side <= (share_above > 0); side++) {
-        library_temperature *temperature = &entry->temperatures.items[choice.index + side];
-        MOTE_TRY(mgxs_load(in, entry, temperature));
-        parts[(*count)++] =
-            (mgxs_part){entry, temperature->data, density * (side ? share_above : 1 - share_above)};
-    }
-    return MOTE_OK;
-}
-
-static mote_status make_medium(reader *in, const composition *recipe, const medium_request *request,
-                               model_medium *medium)
-{
-    const model_material *material = &in->model->materials[request->material];
-    medium->material = request->material;
-    medium->temperature = request->temperature;
-    if (in->model->is_continuous)
-        return ce_fill_medium(in, recipe->components, request->density_factor, medium);
-    mgxs_part *parts = NULL;
-    int count = 0;
-    SCRATCH_NEW(in, parts, 2 * material->component_count);
-    for (int i = 0; i < material->component_count; i++)
-        MOTE_TRY(add_parts(in, request, recipe->entries[i],
-                           material->component_densities[i] * request->density_factor, parts,
-                           &count));
-    return mgxs_mix(in, in->materials.nodes[request->material], parts, count, medium);
-}
-
-mote_status read_media(reader *in)
-{
-    transport_model *model = in->model;
-    composition *recipes = NULL;
-    SCRATCH_NEW(in, recipes, model->material_count);
-    for (int i = 0; i < model->material_count; i++)
-        MOTE_TRY(read_composition(in, i, &recipes[i]));
-    medium_request *requests = NULL;
-    size_t count = 0;
-    MOTE_TRY(collect_requests(in, recipes, &requests, &count));
-    qsort(requests, count, sizeof *requests, compare_requests);
-    MODEL_NEW(in, model->media, count);
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || compare_requests(&requests[i - 1], &requests[i]) != 0)
-            MOTE_TRY(make_medium(in, &recipes[requests[i].material], &requests[i],
-                                 &model->media[model->medium_count++]));
-        *requests[i].medium = model->medium_count - 1;
-    }
+    for (int i = 0; i < in->model->material_count; i++)
+        MOTE_TRY(read_composition(in, i, &(composition){0}));
     return MOTE_OK;
 }

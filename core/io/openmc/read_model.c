@@ -150,9 +150,8 @@ static mote_status read_everything(reader *in, const char *path,
     MOTE_TRY(find_library(in, settings, &library));
     MOTE_TRY(in->model->is_continuous ? ce_open(in, library) : mgxs_open(in, library));
     MOTE_TRY(read_tallies(in));
+    MOTE_TRY(read_compositions(in));
     MOTE_TRY(read_media(in));
-    if (in->model->is_continuous)
-        MOTE_TRY(ce_load(in));
     MOTE_TRY(check_tallied_data(in));
     MOTE_TRY(read_windows(in, settings));
     return read_sources(in);

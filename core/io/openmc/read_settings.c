@@ -11,7 +11,7 @@
     "keff_trigger max_lost_particles rel_max_lost_particles max_particle_events output "           \
     "max_order tabular_legendre temperature_default temperature_method temperature_tolerance "     \
     "cross_sections photon_transport create_delayed_neutrons weight_windows_on "                   \
-    "temperature_multipole ptables resonance_scattering free_gas_threshold "                       \
+    "temperature_range temperature_multipole ptables resonance_scattering free_gas_threshold "     \
     "weight_windows weight_windows_file weight_window_generators "
 
 /* These tune OpenMC's own workings and outputs, or apply to photons only. */
@@ -21,11 +21,11 @@
     "write_initial_source max_write_lost_particles shared_secondary_bank max_secondaries "         \
     "max_history_splits weight_window_checkpoints source_rejection_fraction ufs_mesh "             \
     "uniform_source_sampling surface_grazing_cutoff surface_grazing_ratio ifp_n_generation "       \
-    "temperature_range log_grid_bins "                                                             \
+    "log_grid_bins "                                                                               \
     "electron_treatment atomic_relaxation delayed_photon_scaling "                                 \
     "use_decay_photons"
 
-enum { DEFAULT_LEGENDRE_POINTS = 33, FINE_LEGENDRE_POINTS = 257, MAX_GENERATIONS = 100000000 };
+enum { DEFAULT_LEGENDRE_POINTS = 33, FINE_LEGENDRE_POINTS = 257 };
 
 static mote_status refuse_flag(reader *in, const xmlNode *node, const char *field, bool supported,
                                const char *what)
@@ -191,6 +191,20 @@ static mote_status read_data_options(reader *in, const xmlNode *node, data_optio
     return MOTE_OK;
 }
 
+static mote_status read_temperature_range(reader *in, const xmlNode *node,
+                                          const mote_transport_settings *overrides)
+{
+    double *range = in->model->temperature_range;
+    MOTE_TRY(xml_doubles(in, node, "temperature_range", 2, range));
+    if (range[0] < 0 || range[1] < range[0])
+        return XML_BAD(in, node, "temperature_range", "needs two rising temperatures as its range");
+    if (overrides && overrides->highest_temperature > 0) {
+        range[0] = overrides->lowest_temperature;
+        range[1] = overrides->highest_temperature;
+    }
+    return MOTE_OK;
+}
+
 mote_status read_settings(reader *in, const mote_transport_settings *overrides)
 {
     const xmlNode *node = in->settings_node;
@@ -217,5 +231,6 @@ mote_status read_settings(reader *in, const mote_transport_settings *overrides)
     MOTE_TRY(read_cutoffs(in, xml_child(node, "cutoff"), run));
     MOTE_TRY(read_triggers(in, node, run));
     MOTE_TRY(read_limits(in, node, run));
+    MOTE_TRY(read_temperature_range(in, node, overrides));
     return read_data_options(in, node, &in->data);
 }

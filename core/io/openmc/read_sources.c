@@ -1,37 +1,20 @@
-#include "core/base/exact_math.h"
 #include "core/io/openmc/xml.h"
+#include "core/transport/emission.h"
 
 #include <math.h>
 #include <string.h>
-
-static model_distribution uniform(double from, double to)
-{
-    return (model_distribution){.kind = DISTRIBUTION_UNIFORM, .parameters = {from, to}};
-}
-
-static mote_status set_constant(reader *in, double value, model_distribution *distribution)
-{
-    *distribution = (model_distribution){.kind = DISTRIBUTION_DISCRETE, .count = 1};
-    MODEL_NEW(in, distribution->x, 1);
-    MODEL_NEW(in, distribution->p, 1);
-    distribution->x[0] = value;
-    distribution->p[0] = 1;
-    return MOTE_OK;
-}
 
 /* An isotropic point at the origin, with the Watt spectrum of thermal fission in U-235. */
 static mote_status set_defaults(reader *in, const xmlNode *node, model_source *source)
 {
     *source = (model_source){
         .strength = 1,
-        .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-        .mu = uniform(-1, 1),
-        .phi = uniform(0, 2 * MOTE_PI),
         .energy = {.kind = DISTRIBUTION_WATT, .parameters = {0.988e6, 2.249e-6}},
         .energy_bounds = {0, INFINITY},
     };
-    for (int axis = 0; axis < 3; axis++)
-        MOTE_TRY(set_constant(in, 0, &source->coordinates[axis]));
+    static const double origin[3];
+    emit_isotropically(source);
+    MOTE_TRY(emit_from_box(in->model, origin, origin, source, in->error));
     return xml_place(in, node, &source->place);
 }
 
@@ -43,15 +26,7 @@ static mote_status read_box(reader *in, const xmlNode *node, bool is_point, mode
     MOTE_TRY(xml_allow(in, node, "type parameters"));
     MOTE_TRY(xml_require(in, node, "parameters"));
     MOTE_TRY(xml_doubles(in, node, "parameters", is_point ? 3 : 6, corners));
-    for (int axis = 0; axis < 3; axis++) {
-        double low = corners[axis];
-        double high = is_point ? low : corners[axis + 3];
-        if (low == high)
-            source->coordinates[axis].x[0] = low;
-        else
-            source->coordinates[axis] = uniform(fmin(low, high), fmax(low, high));
-    }
-    return MOTE_OK;
+    return emit_from_box(in->model, corners, is_point ? corners : corners + 3, source, in->error);
 }
 
 static mote_status read_space(reader *in, const xmlNode *node, model_source *source)
@@ -79,39 +54,12 @@ static mote_status read_space(reader *in, const xmlNode *node, model_source *sou
 
 /* ---- Angle ---- */
 
-static double dot(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-/* False if nothing is left of the vector. */
-static bool make_unit_across(double vector[3], const double across[3])
-{
-    double before = dot(vector, vector);
-    double along = dot(vector, across);
-    for (int axis = 0; axis < 3; axis++)
-        vector[axis] -= along * across[axis];
-    double square = dot(vector, vector);
-    if (square <= 1e-20 * before)
-        return false;
-    for (int axis = 0; axis < 3; axis++)
-        vector[axis] /= sqrt(square);
-    return true;
-}
-
 static mote_status read_axes(reader *in, const xmlNode *node, double axes[3][3])
 {
     MOTE_TRY(xml_doubles(in, node, "reference_uvw", 3, axes[2]));
     MOTE_TRY(xml_doubles(in, node, "reference_vwu", 3, axes[0]));
-    if (!make_unit_across(axes[2], (const double[3]){0}))
+    if (!complete_axes(axes))
         return XML_BAD(in, node, "reference_uvw", "has a reference direction of zero length");
-    /* Where the azimuth's zero lies along the pole, the next axis serves. */
-    for (int axis = 0; axis < 3 && !make_unit_across(axes[0], axes[2]); axis++)
-        for (int i = 0; i < 3; i++)
-            axes[0][i] = i == axis;
-    for (int i = 0; i < 3; i++)
-        axes[1][i] = axes[2][(i + 1) % 3] * axes[0][(i + 2) % 3] -
-                     axes[2][(i + 2) % 3] * axes[0][(i + 1) % 3];
     return MOTE_OK;
 }
 
@@ -126,7 +74,7 @@ static mote_status read_angle(reader *in, const xmlNode *node, model_source *sou
         return MOTE_OK;
     MOTE_TRY(read_axes(in, node, source->axes));
     if (type == BEAM)
-        return set_constant(in, 1, &source->mu);
+        return set_constant(in->model, 1, &source->mu, in->error);
     MOTE_TRY(read_distribution(in, xml_child(node, "mu"), &source->mu));
     return read_distribution(in, xml_child(node, "phi"), &source->phi);
 }
@@ -137,15 +85,14 @@ static mote_status read_energy(reader *in, const xmlNode *node, model_source *so
 {
     const model_distribution *energy = &source->energy;
     const transport_model *model = in->model;
-    double lowest =
-        model->is_continuous ? model->energy_range[0] : model->group_edges[model->group_count];
-    double highest = model->is_continuous ? model->energy_range[1] : model->group_edges[0];
+    double range[2];
+    library_energies(model, range);
     MOTE_TRY(read_distribution(in, node, &source->energy));
     for (int i = 0; energy->kind == DISTRIBUTION_DISCRETE && i < energy->count; i++)
-        if (energy->p[i] > 0 && (energy->x[i] < lowest || energy->x[i] > highest))
+        if (energy->p[i] > 0 && (energy->x[i] < range[0] || energy->x[i] > range[1]))
             return XML_BAD(
                 in, node, NULL, "has a line at %g eV, outside the library's %s (%g to %g eV)",
-                energy->x[i], model->is_continuous ? "range" : "groups", lowest, highest);
+                energy->x[i], model->is_continuous ? "range" : "groups", range[0], range[1]);
     return MOTE_OK;
 }
 

@@ -3,14 +3,6 @@
 
 #include <strings.h>
 
-static bool is_degenerate(const model_surface *surface)
-{
-    const double *c = surface->coefficients;
-    if (surface->shape == SURFACE_PLANE)
-        return c[0] == 0 && c[1] == 0 && c[2] == 0;
-    return surface->shape == SURFACE_TORUS && (c[4] <= 0 || c[5] <= 0);
-}
-
 static mote_status read_shape(reader *in, const xmlNode *node, model_surface *surface)
 {
     const char *name = xml_text(node, "type");
@@ -22,17 +14,7 @@ static mote_status read_shape(reader *in, const xmlNode *node, model_surface *su
         return XML_BAD(in, node, "type", "has the unknown type \"%.60s\"", name);
     double given[10] = {0};
     MOTE_TRY(xml_doubles(in, node, "coeffs", type->coefficient_count, given));
-    surface->shape = type->shape;
-    surface->axis = type->axis;
-    for (int i = 0; i < type->coefficient_count; i++)
-        surface->coefficients[type->slots[i]] = given[i];
-    if (type->shape == SURFACE_PLANE && type->axis != NONE)
-        surface->coefficients[type->axis] = 1;
-    /* Only a radius's square matters. */
-    bool has_radius = type->shape == SURFACE_CYLINDER || type->shape == SURFACE_SPHERE;
-    if (has_radius && surface->coefficients[3] < 0)
-        surface->coefficients[3] = -surface->coefficients[3];
-    if (is_degenerate(surface))
+    if (!shape_surface(type, given, surface))
         return XML_BAD(in, node, "coeffs", "has coefficients that describe no %s", type->name);
     return MOTE_OK;
 }

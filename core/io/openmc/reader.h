@@ -66,6 +66,9 @@ mote_status read_meshes(reader *in);
 mote_status read_response(reader *in, const xmlNode *node, model_filter *filter);
 mote_status read_tallies(reader *in);
 mote_status check_tallied_data(reader *in);
+mote_status read_compositions(reader *in);
+
+/* After the tallies and the compositions. It also loads the nuclear data. */
 mote_status read_media(reader *in);
 mote_status read_distribution(reader *in, const xmlNode *node, model_distribution *distribution);
 mote_status read_source_file(reader *in, const xmlNode *node, const char *name,

@@ -12,6 +12,7 @@ static void put_material(hdf5_file *file, const model_material *material)
         density += material->component_densities[i];
     hdf5_add_group(file, "materials/material %d", material->id);
     hdf5_put_int(file, "@depletable", false);
+    hdf5_put_double(file, "@temperature", material->temperature);
     hdf5_put_text(file, "name", material->name);
     hdf5_put_double(file, "atom_density", density);
     hdf5_put_texts(file, material->is_macroscopic ? "macroscopics" : "nuclides", count,
@@ -37,23 +38,15 @@ static void put_nuclides(hdf5_file *file, const transport_model *model)
 
 static void put_surface(hdf5_file *file, const transport_model *model, const model_surface *surface)
 {
-    static const char *const boundaries[] = {[BOUNDARY_NONE] = "transmission",
-                                             [BOUNDARY_VACUUM] = "vacuum",
-                                             [BOUNDARY_REFLECTIVE] = "reflective",
-                                             [BOUNDARY_WHITE] = "white",
-                                             [BOUNDARY_PERIODIC] = "periodic"};
-    const surface_type *type = surface_types;
-    while (type->shape != surface->shape || type->axis != surface->axis)
-        type++;
+    const surface_type *type = type_of_surface(surface);
     double coefficients[10];
-    for (int i = 0; i < type->coefficient_count; i++)
-        coefficients[i] = surface->coefficients[type->slots[i]];
+    list_coefficients(surface, coefficients);
     hdf5_add_group(file, "geometry/surfaces/surface %d", surface->id);
     if (surface->name[0])
         hdf5_put_text(file, "name", surface->name);
     hdf5_put_text(file, "type", type->name);
     hdf5_put_doubles(file, "coefficients", (size_t)type->coefficient_count, coefficients);
-    hdf5_put_text(file, "boundary_type", boundaries[surface->boundary]);
+    hdf5_put_text(file, "boundary_type", boundary_names[surface->boundary]);
     if (surface->periodic_partner != NONE)
         hdf5_put_int(file, "periodic_surface_id", model->surfaces[surface->periodic_partner].id);
     if (surface->albedo != 1) {
@@ -115,17 +108,21 @@ static void put_media(hdf5_file *file, const transport_model *model, const model
     size_t count = (size_t)cell->medium_count;
     int *ids = hdf5_scratch(file, count, sizeof *ids);
     double *temperatures = hdf5_scratch(file, count, sizeof *temperatures);
+    double *densities = hdf5_scratch(file, count, sizeof *densities);
     bool is_one_material = true;
-    for (size_t i = 0; ids && temperatures && i < count; i++) {
+    for (size_t i = 0; ids && temperatures && densities && i < count; i++) {
         const model_medium *medium = cell->media[i] == NONE ? NULL : &model->media[cell->media[i]];
         ids[i] = medium ? model->materials[medium->material].id : NONE;
         temperatures[i] = medium ? medium->temperature : 0;
+        densities[i] = medium ? medium->density : 0;
         is_one_material &= ids[i] == ids[0];
     }
     hdf5_put(file, "material", H5T_NATIVE_INT, !is_one_material, &(hsize_t){count}, ids);
     hdf5_put_doubles(file, "temperature", count, temperatures);
+    hdf5_put_doubles(file, "density", count, densities);
     free(ids);
     free(temperatures);
+    free(densities);
 }
 
 static void put_cell(hdf5_file *file, const transport_model *model, const model_cell *cell)

@@ -6,9 +6,10 @@
 /* Offsets are 32-bit, and kernels add to them. */
 #define MAX_WORDS ((size_t)1 << 30)
 
-int32_t words_append(word_table *table, const void *data, size_t bytes)
+/* Returns where the new words start, or NULL if there are none. */
+static word *extend(word_table *table, size_t count)
 {
-    size_t padded = (bytes / sizeof(word) + 3) / 4 * 4;
+    size_t padded = (count + 3) / 4 * 4;
     size_t needed = table->count + padded;
     if (!table->has_failed && needed > table->capacity) {
         size_t capacity = needed + needed / 2;
@@ -20,12 +21,26 @@ int32_t words_append(word_table *table, const void *data, size_t bytes)
         }
     }
     if (table->has_failed || padded == 0)
-        return 0;
-    int32_t offset = (int32_t)table->count;
+        return NULL;
     memset(table->words + needed - 4, 0, 4 * sizeof(word));
-    memcpy(table->words + offset, data, bytes);
     table->count = needed;
-    return offset;
+    return table->words + needed - padded;
+}
+
+int32_t words_append(word_table *table, const void *data, size_t bytes)
+{
+    word *start = extend(table, bytes / sizeof(word));
+    if (!start)
+        return 0;
+    memcpy(start, data, bytes);
+    return (int32_t)(start - table->words);
+}
+
+void words_append_zeros(word_table *table, size_t count)
+{
+    word *start = extend(table, count);
+    if (start)
+        memset(start, 0, count * sizeof *start);
 }
 
 mote_status words_status(const word_table *table, mote_error *error)

@@ -23,6 +23,8 @@ typedef struct {
 /* Appends whole words, padded to a row of four, and returns their offset. */
 int32_t words_append(word_table *table, const void *data, size_t bytes);
 
+void words_append_zeros(word_table *table, size_t count);
+
 mote_status words_status(const word_table *table, mote_error *error);
 void words_free(word_table *table);
 

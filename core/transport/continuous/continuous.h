@@ -38,7 +38,23 @@ typedef struct {
     int32_t offset;
 } medium_tables;
 
+/* The sum of some targets at a density of one, which media of any density share. */
+typedef struct summed_targets {
+    int count;
+    component_record *shares;
+    int32_t offset;
+    int last_pass; /* whose budget it was counted in */
+    struct summed_targets *next;
+} summed_targets;
+
+/* A later compilation into the same table, cut back to `resident_words`, adds only the targets and
+ * sums that are new. */
 struct continuous_tables {
+    arena *memory; /* of what lasts from one compilation to the next */
+    size_t resident_words;
+    int32_t fission_laws[MAX_FISSION_CODES]; /* code 0 is for nuclides that do not fission */
+    summed_targets *sums;
+    int pass;
     int response_count;
     tally_response *responses;
     bool *is_ever_negative; /* by tally_response */
@@ -98,9 +114,10 @@ mote_status append_unresolved(const compilation *job, const nuclide_data *nuclid
 /* targets.c. Fills in all but the key, in the caller's `largest_responses`. */
 mote_status append_target(const compilation *job, target_tables *own);
 
-/* sums.c. Leaves `offset` zero if the sum could have more rows than are left in `budget`. */
-mote_status append_medium_sum(const compilation *job, const medium_tables *medium, size_t *budget,
-                              int32_t *offset);
+/* sums.c. The medium's records hold shares of its density. Leaves `offset` zero if the sum could
+ * have more rows than are left in `budget`. */
+mote_status find_medium_sum(const compilation *job, const medium_tables *medium, size_t *budget,
+                            int32_t *offset);
 
 /* responses.c */
 mote_status list_responses(const compilation *job);

@@ -28,8 +28,8 @@ mote_status list_responses(const compilation *job)
     enum { MAX_RESPONSES = SCORE_LAST_REACTION - SCORE_REACTION + SCORE_COUNT };
     const transport_model *model = job->model;
     continuous_tables *tables = job->continuous;
-    ARENA_NEW(job->scratch, tables->responses, MAX_RESPONSES, job->error);
-    ARENA_NEW(job->scratch, tables->is_ever_negative, MAX_RESPONSES, job->error);
+    ARENA_NEW(tables->memory, tables->responses, MAX_RESPONSES, job->error);
+    ARENA_NEW(tables->memory, tables->is_ever_negative, MAX_RESPONSES, job->error);
     for (int i = 0; i < model->tally_count; i++)
         for (int j = 0; j < model->tallies[i].score_count; j++) {
             score_kind score = model->tallies[i].scores[j];

@@ -118,8 +118,39 @@ static mote_status append_sum(const compilation *job, const partial_sum *sum, in
     return MOTE_OK;
 }
 
-mote_status append_medium_sum(const compilation *job, const medium_tables *medium, size_t *budget,
-                              int32_t *offset)
+static mote_status add_sum(const compilation *job, const medium_tables *medium,
+                           summed_targets **added)
+{
+    continuous_tables *tables = job->continuous;
+    ARENA_NEW(tables->memory, *added, 1, job->error);
+    **added = (summed_targets){.count = medium->count, .next = tables->sums};
+    ARENA_NEW(tables->memory, (*added)->shares, medium->count, job->error);
+    memcpy((*added)->shares, medium->records, (size_t)medium->count * sizeof *medium->records);
+    tables->sums = *added;
+    arena scratch = {0};
+    compilation own = *job;
+    own.scratch = &scratch;
+    partial_sum sum = add_components(job, medium, 0, medium->count);
+    mote_status status = sum.points ? append_sum(&own, &sum, &(*added)->offset)
+                                    : MOTE_FAIL(job->error, MOTE_NO_MEMORY, "out of memory");
+    free(sum.points);
+    arena_free(&scratch);
+    return status;
+}
+
+static bool has_same_shares(const summed_targets *sum, const medium_tables *medium)
+{
+    bool is_same = sum->count == medium->count;
+    for (int i = 0; i < medium->count && is_same; i++)
+        is_same = sum->shares[i].target == medium->records[i].target &&
+                  sum->shares[i].density == medium->records[i].density;
+    return is_same;
+}
+
+/* A sum that is there already counts against the budget too, so that which media have one follows
+ * from the model alone. */
+mote_status find_medium_sum(const compilation *job, const medium_tables *medium, size_t *budget,
+                            int32_t *offset)
 {
     size_t rows = 0;
     for (int i = 0; i < medium->count; i++) {
@@ -128,12 +159,17 @@ mote_status append_medium_sum(const compilation *job, const medium_tables *mediu
             return MOTE_OK;
         rows += (size_t)medium->targets[i]->row_count;
     }
-    if (rows > *budget)
-        return MOTE_OK;
-    *budget -= rows;
-    partial_sum sum = add_components(job, medium, 0, medium->count);
-    mote_status status = sum.points ? append_sum(job, &sum, offset)
-                                    : MOTE_FAIL(job->error, MOTE_NO_MEMORY, "out of memory");
-    free(sum.points);
-    return status;
+    summed_targets *sum = job->continuous->sums;
+    while (sum && !has_same_shares(sum, medium))
+        sum = sum->next;
+    if (!sum || sum->last_pass != job->continuous->pass) {
+        if (rows > *budget)
+            return MOTE_OK;
+        *budget -= rows;
+    }
+    if (!sum)
+        MOTE_TRY(add_sum(job, medium, &sum));
+    sum->last_pass = job->continuous->pass;
+    *offset = sum->offset;
+    return MOTE_OK;
 }

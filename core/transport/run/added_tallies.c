@@ -87,6 +87,19 @@ static bool has_score(const transport_model *model, const model_medium *medium, 
     return false;
 }
 
+mote_status check_fission_energy(const transport_model *model, mote_error *error)
+{
+    for (const model_medium *medium = model->media; medium < model->media + model->medium_count;
+         medium++)
+        if (has_score(model, medium, SCORE_NU_FISSION) &&
+            !has_score(model, medium, SCORE_KAPPA_FISSION))
+            return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                             "%s: a power needs the energy of fission, but the library "
+                             "has no kappa-fission for material %d",
+                             model->path, model->materials[medium->material].id);
+    return MOTE_OK;
+}
+
 static mote_status add_power_tally(mote_transport *run, mote_error *error)
 {
     transport_model *model = &run->model;
@@ -95,14 +108,7 @@ static mote_status add_power_tally(mote_transport *run, mote_error *error)
                          "%s has a fixed source, whose strength sets the scale; a power is for "
                          "eigenvalue runs",
                          model->path);
-    for (const model_medium *medium = model->media; medium < model->media + model->medium_count;
-         medium++)
-        if (has_score(model, medium, SCORE_NU_FISSION) &&
-            !has_score(model, medium, SCORE_KAPPA_FISSION))
-            return MOTE_FAIL(error, MOTE_BAD_INPUT,
-                             "%s: scaling to a power needs the energy of fission, but the library "
-                             "has no kappa-fission for material %d",
-                             model->path, model->materials[medium->material].id);
+    MOTE_TRY(check_fission_energy(model, error));
     return add_tally(model, "power", SCORE_KAPPA_FISSION, NONE, NONE, &run->power_tally, error);
 }
 

@@ -115,7 +115,7 @@ static mote_status describe_normalization(results_builder *out)
     return results_add_attribute(out, "normalization", text);
 }
 
-static double power_scale(const mote_transport *run, int batches)
+double power_scale(const mote_transport *run, int batches)
 {
     double released = run->power_tally == NONE ? 0 : run->record->tallies[run->power_tally].sums[0];
     return released > 0 ? run->settings.power / (released / batches * JOULES_PER_EV) : 1;

@@ -38,6 +38,9 @@ mote_status results_describe_tally(results_builder *out, int tally);
 /* "tally7", as it starts the names of that tally's attributes. */
 mote_status results_tally_label(results_builder *out, int tally, const char **label);
 
+/* What a builder's `scale` is after so many active batches. */
+double power_scale(const mote_transport *run, int batches);
+
 /* One value from its sum and sum of squares, scaled to the power. */
 mote_estimate results_estimate(const results_builder *out, const double sums[2], score_kind score);
 

@@ -1,6 +1,8 @@
 #include "core/transport/run/run.h"
 
 #include "core/transport/check.h"
+#include "core/transport/compilation.h"
+#include "core/transport/edit/edits.h"
 
 #include <math.h>
 #include <time.h>
@@ -52,7 +54,7 @@ static mote_status prepare_energy_sums(mote_transport *run, mote_error *error)
         energy_sum *sum = &run->energy_sums[i];
         sum->bin_count = (size_t)energy->bin_count;
         sum->bin_stride = tally_stride(model, tally, energy);
-        sum->value_count = run->record->tallies[i].value_count / sum->bin_count;
+        sum->value_count = (size_t)tally_value_count(model, tally) / sum->bin_count;
         ARENA_NEW(&model->memory, sum->sums, 2 * sum->value_count, error);
     }
     return MOTE_OK;
@@ -159,6 +161,23 @@ void run_plan(mote_transport *run)
     run->has_current_results = false;
 }
 
+mote_status run_complete_model(mote_transport *run, const mote_ranks *ranks, mote_error *error)
+{
+    run->own_mesh_count = run->model.mesh_count;
+    run->own_filter_count = run->model.filter_count;
+    run->own_window_count = run->model.window_count;
+    MOTE_TRY(run_add_tallies(run, error));
+    MOTE_TRY(check_run_size(&run->model, ranks, error));
+    return prepare_energy_sums(run, error);
+}
+
+void run_begin(mote_transport *run)
+{
+    run->resumed_batches = 0;
+    run->inactive_seconds = run->active_seconds = 0;
+    run_plan(run);
+}
+
 mote_status run_start(mote_transport *run, const mote_device_settings *device_settings,
                       mote_error *error)
 {
@@ -166,12 +185,12 @@ mote_status run_start(mote_transport *run, const mote_device_settings *device_se
                                               [MOTE_TRACKING_DELTA] = TRACKING_DELTA,
                                               [MOTE_TRACKING_SURFACE] = TRACKING_SURFACE};
     MOTE_TRY(check_geometry_quickly(&run->model, error));
-    MOTE_TRY(run_add_tallies(run, error));
+    MOTE_TRY(run_complete_model(run, device_settings->ranks, error));
     MOTE_TRY(engine_create(&run->model, methods[run->settings.tracking], device_settings,
                            &run->engine, error));
     run->record = engine_record(run->engine);
-    run_plan(run);
-    return prepare_energy_sums(run, error);
+    run_begin(run);
+    return MOTE_OK;
 }
 
 void run_free(mote_transport *run)
@@ -180,10 +199,13 @@ void run_free(mote_transport *run)
         engine_destroy(run->engine);
     arena_free(&run->results_memory);
     arena_free(&run->model.memory);
+    free_edits(run->edits);
 }
 
 mote_status run_step(mote_transport *run, mote_error *error)
 {
+    if (run->is_broken)
+        return MOTE_FAIL(error, MOTE_RUN_FAILED, BROKEN_RUN);
     if (run->is_finished)
         return MOTE_OK;
     double start = run_clock();
@@ -205,9 +227,7 @@ void mote_transport_reset(mote_transport *run)
     for (int i = 0; i < run->model.tally_count; i++)
         for (size_t j = 0; j < 2 * run->energy_sums[i].value_count; j++)
             run->energy_sums[i].sums[j] = 0;
-    run->resumed_batches = 0;
-    run->inactive_seconds = run->active_seconds = 0;
-    run_plan(run);
+    run_begin(run);
 }
 
 mote_transport_progress mote_transport_get_progress(const mote_transport *run)

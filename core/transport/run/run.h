@@ -7,6 +7,8 @@
 /* Models use planes and mesh edges this far out, in cm, to mean no limit. */
 #define FAR_AWAY 1e8
 
+#define BROKEN_RUN "the run was lost with a refused restart, and must be closed"
+
 /* A mesh tally summed over its energy bins. Those bins are correlated, so the sum needs its own
  * batch statistics. Its values are ordered as the tally's, without the energy filter. */
 typedef struct {
@@ -23,6 +25,7 @@ struct mote_transport {
 
     /* The model's own tallies come first; then the flux mesh, the last to be shown. */
     int own_tally_count, shown_tally_count;
+    int own_mesh_count, own_filter_count, own_window_count;
     int flux_tally, power_tally; /* or NONE */
     energy_sum *energy_sums;     /* one for each tally */
 
@@ -33,6 +36,9 @@ struct mote_transport {
     const char *checkpoint_path; /* NULL for none */
     double checkpoint_due;       /* on run_clock */
     mote_error checkpoint_fault; /* empty unless the last one could not be written */
+
+    struct model_edits *edits; /* NULL until the first */
+    bool is_broken;            /* a refused restart could not be undone */
 
     mote_error kept_summary; /* empty unless another program's summary.h5 was left alone */
 
@@ -52,6 +58,11 @@ double run_clock(void);
 mote_status run_start(mote_transport *run, const mote_device_settings *device_settings,
                       mote_error *error);
 
+/* The steps of run_start that come before and after the engine takes the model. */
+mote_status run_complete_model(mote_transport *run, const struct mote_ranks *ranks,
+                               mote_error *error);
+void run_begin(mote_transport *run);
+
 /* Frees all that the run holds, its model too, whether or not it started. */
 void run_free(mote_transport *run);
 
@@ -69,6 +80,9 @@ double run_trigger_ratio(const mote_transport *run, int *worst_tally);
 
 /* Adds the tallies and the windows that the settings call for. */
 mote_status run_add_tallies(mote_transport *run, mote_error *error);
+
+/* Fails if a fissionable medium lacks the energy of its fissions. */
+mote_status check_fission_energy(const transport_model *model, mote_error *error);
 
 /* The tally's filter of that kind, or NULL. */
 const model_filter *tally_filter(const transport_model *model, const model_tally *tally,

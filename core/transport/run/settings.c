@@ -44,6 +44,10 @@ static const mote_setting table[] = {
      "Time between checkpoints; 60 by default"},
     {"fresh", FIELD(FLAG, fresh), 0, 0, NULL, NULL,
      "Start from the first batch even if there is a checkpoint"},
+    {"lowest-temperature", FIELD(REAL, lowest_temperature), 0, 1e9, NULL, "K",
+     "With highest-temperature, the range for which data is loaded, so that edits can use it"},
+    {"highest-temperature", FIELD(REAL, highest_temperature), 0, 1e9, NULL, "K",
+     "The top of that range; 0, the default, keeps the model's"},
     {0}};
 
 const mote_setting *mote_transport_setting_table(void)
