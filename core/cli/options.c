@@ -1,5 +1,6 @@
 /* Reads a command line into settings. */
 #include "core/cli/frame.h"
+#include "mote/spelling.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -41,6 +42,28 @@ static cli_settings find_option(cli_call *call, const cli_settings *settings, co
     return (cli_settings){mote_setting_find(common_options, name), call};
 }
 
+static void consider_table(mote_suggestion *nearest, const mote_setting *table)
+{
+    for (; table->name; table++)
+        mote_suggestion_consider(nearest, table->name);
+}
+
+static _Noreturn void refuse_unknown(const cli_call *call, const cli_settings *settings,
+                                     const char *option)
+{
+    char typed[64];
+    (void)snprintf(typed, sizeof typed, "%.*s", (int)strcspn(option, "="), option);
+    mote_suggestion nearest = {.typed = typed + strspn(typed, "-")};
+    for (; settings->table; settings++)
+        consider_table(&nearest, settings->table);
+    consider_table(&nearest, common_options);
+    if (call->command->output_help)
+        mote_suggestion_consider(&nearest, "output");
+    if (nearest.name)
+        refuse(call, "there is no option %s (did you mean --%s?)", typed, nearest.name);
+    refuse(call, "there is no option %s", typed);
+}
+
 static const char *take_value(const cli_call *call, const char *option, char *const **rest)
 {
     if (!**rest || strncmp(**rest, "--", 2) == 0)
@@ -64,7 +87,7 @@ static void read_long_option(cli_call *call, const cli_settings *settings, const
     if (is_negated)
         found = find_option(call, settings, name + 3);
     if (!found.table || (is_negated && found.table->type != MOTE_SETTING_FLAG))
-        refuse(call, "there is no option --%s", name);
+        refuse_unknown(call, settings, option);
 
     const char *value = is_negated ? "false" : "true";
     if (equals)
@@ -90,7 +113,7 @@ static void read_option(cli_call *call, const cli_settings *settings, const char
     else if (strcmp(option, "-q") == 0)
         call->quiet = true;
     else
-        refuse(call, "there is no option %s", option);
+        refuse_unknown(call, settings, option);
 }
 
 static void check_operands(const cli_call *call)

@@ -258,7 +258,7 @@ TEST_F(reading, sources)
 TEST_F(reading, errors_name_the_place_and_the_cause)
 {
     const std::string mesh =
-        "<mesh id='1' dimension='1000 1000 1000' lower_left='0 0 0' width='1 1 1'/>";
+        "<mesh id='1' dimension='1000 1000 200' lower_left='0 0 0' width='1 1 1'/>";
     const std::tuple<std::string Parts::*, std::string, const char *> cases[] = {
         {&Parts::geometry, "<cell id='12' name='clad' material='1' region='-7'/>",
          "model.xml:3: cell 12 (\"clad\") uses surface 7, which is not defined"},
@@ -317,7 +317,7 @@ TEST_F(reading, errors_name_the_place_and_the_cause)
         {&Parts::tallies,
          mesh +
              "<filter id='1' type='mesh' bins='1'/><tally id='1' filters='1' scores='flux total'/>",
-         "too large for memory"}};
+         "brings the tallies to 400000000 values"}};
     for (const auto &[part, addition, expected] : cases) {
         parts = Parts();
         parts.*part += addition;

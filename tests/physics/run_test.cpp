@@ -323,7 +323,7 @@ TEST(ending, tally_too_large_for_memory)
              long_run,
              text("<mesh id='1' dimension='%s' lower_left='0 0 0' width='1 1 1'/>", size) +
                  tally(7, "mesh", "1", "flux total absorption scatter")},
-            "(tally 7|mesh 1).*(too large for memory|make it coarser)");
+            "(tally 7|mesh 1).*the limit is 268435456");
 }
 
 TEST(ending, gap_in_the_geometry)

@@ -153,6 +153,8 @@ TEST_F(image, sixteen_bits_survive_in_either_byte_order)
 {
     EXPECT_EQ(levels_in("P5\n# a camera\n2 2\n65535\n\0\1\1\2\x0f\xff\xff\xfe"s), DEEP);
     EXPECT_EQ(levels_in("P2\r\n2 2\r\n65535\r\n1 258\r\n4095 65534"), DEEP);
+    EXPECT_EQ(levels_in("P5\r\n2 2\r\n65535\r\n\0\1\1\2\x0f\xff\xff\xfe"s), DEEP);
+    EXPECT_EQ(levels_in("P5\r2 2\r255\r\n\2\3\4"), (Levels{'\n', 2, 3, 4}));
     EXPECT_EQ(levels_in(png_file(PNG_FORMAT_LINEAR_Y, DEEP_BYTES)), DEEP);
     EXPECT_EQ(levels_in(b16_file(DEEP_BYTES)), DEEP);
     EXPECT_EQ(levels_in(npy_file("<u2", "2, 2", DEEP_BYTES)), DEEP);
@@ -204,6 +206,7 @@ TEST_F(image, colour_becomes_luma)
     tags[TIFFTAG_PLANARCONFIG] = PLANARCONFIG_SEPARATE;
     EXPECT_THAT(levels_in(tiff_file(tags, {"d\0\0\7"s, "\0d\0\7"s, "\0\0d\7"s})), is_luma);
     EXPECT_THAT(levels_in(png_file(PNG_FORMAT_RGB, rgb)), is_luma);
+    EXPECT_THAT(levels_in("P3 2 2 255 100 0 0 0 100 0 0 0 100 7 7 7"), is_luma);
     EXPECT_THAT(levels_in("P6 2 2 255\n" + rgb), is_luma);
     EXPECT_THAT(levels_in(bmp_file(-2, 24, "", "\0\0d\0d\0..d\0\0\7\7\7.."s)), is_luma);
     EXPECT_EQ(levels_in(png_file(PNG_FORMAT_GA, "\1a\2b\3c\xc8z")), SHALLOW);
@@ -217,6 +220,18 @@ TEST_F(image, rows_come_top_first)
     EXPECT_EQ(levels_in(tiff_file({{TIFFTAG_ORIENTATION, ORIENTATION_BOTRIGHT}}, {"\xc8\3\2\1"})),
               SHALLOW);
     EXPECT_EQ(levels_in(tiff_file({{TIFFTAG_ROWSPERSTRIP, 1}}, {"\1\2", "\3\xc8"})), SHALLOW);
+}
+
+TEST_F(image, bmp_runs_are_expanded)
+{
+    const std::string palette = "\1\1\1.\2\2\2.\3\3\3.\xc8\xc8\xc8.";
+    /* From the bottom: two pixels and one of padding as they are; a run; a skip and a run. */
+    const std::string runs = "\0\3\2\3\0.\0\0"
+                             "\2\1\0\0"
+                             "\0\2\1\0\1\3\0\1"s;
+    EXPECT_EQ(levels_in(bmp_file(3, 8, palette, runs, 1)), (Levels{1, 200, 2, 2, 3, 200}));
+    EXPECT_THAT(refusal(bmp_file(3, 8, palette, runs.substr(0, 12), 1)), HasSubstr("cut short"));
+    EXPECT_THAT(refusal(bmp_file(3, 8, palette, "\5\1\0\1"s, 1)), HasSubstr("row is too long"));
 }
 
 TEST_F(image, tiles_overhang_the_edges)
@@ -288,7 +303,7 @@ TEST_F(image, what_is_not_read_is_named_with_a_way_out)
     EXPECT_THAT(refusal("x", "run.AVI"), HasSubstr("ffmpeg -i"));
     EXPECT_THAT(refusal("x", "run.cine"), HasSubstr("16-bit TIFF"));
     EXPECT_THAT(refusal("x", "B0001.im7"), HasSubstr("DaVis"));
-    EXPECT_THAT(refusal(bmp_file(2, 8, "....", "........", 1)), HasSubstr("mogrify"));
+    EXPECT_THAT(refusal(bmp_file(2, 4, "....", "........", 2)), HasSubstr("mogrify"));
     EXPECT_THAT(refusal(npy_file("<u2", "2, 2, 1", DEEP_BYTES)), HasSubstr("two-dimensional"));
     EXPECT_THAT(refusal("x,y,u,v\n"), HasSubstr("not an image"));
     EXPECT_THAT(refusal(""), HasSubstr("empty"));

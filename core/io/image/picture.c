@@ -13,17 +13,11 @@ typedef struct image_format {
     image_decoder *decode; /* NULL for TIFF, which has pages */
 } image_format;
 
-static const image_format FORMATS[] = {{"II*", NULL},
-                                       {"II+", NULL},
-                                       {"MM", NULL},
-                                       {"\x89PNG", decode_png},
-                                       {"BM", decode_bmp},
-                                       {"\xff\xd8\xff", decode_jpeg},
-                                       {"P5", decode_pgm},
-                                       {"P6", decode_pgm},
-                                       {"P2", decode_pgm},
-                                       {"PCO-", decode_b16},
-                                       {"\x93NUMPY", decode_npy}};
+static const image_format FORMATS[] = {
+    {"II*", NULL},           {"II+", NULL},        {"MM", NULL},
+    {"\x89PNG", decode_png}, {"BM", decode_bmp},   {"\xff\xd8\xff", decode_jpeg},
+    {"P5", decode_pgm},      {"P6", decode_pgm},   {"P2", decode_pgm},
+    {"P3", decode_pgm},      {"PCO-", decode_b16}, {"\x93NUMPY", decode_npy}};
 
 /* `extensions` has a space after each. */
 static bool has_extension(const char *path, const char *extensions)

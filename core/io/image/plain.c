@@ -1,39 +1,49 @@
-/* Formats that are a short header and then plain rows: BMP, PGM, PCO .b16 and NumPy .npy. */
-#include "core/io/image/raster.h"
+/* Formats that are a short header and then plain rows: PCO .b16, PGM and NumPy .npy. */
+#include "core/io/image/plain.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-static mote_status read_bytes(FILE *file, void *bytes, size_t size, mote_error *error)
+static mote_status cut_short(mote_error *error)
+{
+    return MOTE_FAIL(error, MOTE_BAD_INPUT, "the file is cut short");
+}
+
+mote_status read_bytes(FILE *file, void *bytes, size_t size, mote_error *error)
 {
     if (fread(bytes, 1, size, file) == size)
         return MOTE_OK;
-    return ferror(file) ? MOTE_FAIL(error, MOTE_BAD_INPUT, "%m")
-                        : MOTE_FAIL(error, MOTE_BAD_INPUT, "the file is cut short");
+    return ferror(file) ? MOTE_FAIL(error, MOTE_BAD_INPUT, "%m") : cut_short(error);
 }
 
-static mote_status read_at(FILE *file, long offset, void *bytes, size_t size, mote_error *error)
+static size_t bytes_after(FILE *file, long offset)
+{
+    struct stat facts;
+    bool has_some = fstat(fileno(file), &facts) == 0 && facts.st_size > offset;
+    return has_some ? (size_t)(facts.st_size - offset) : 0;
+}
+
+mote_status seek_to_bytes(FILE *file, long offset, size_t size, mote_error *error)
 {
     if (fseek(file, offset, SEEK_SET) != 0)
         return MOTE_FAIL(error, MOTE_BAD_INPUT, "damaged header");
+    return bytes_after(file, offset) < size ? cut_short(error) : MOTE_OK;
+}
+
+mote_status read_at(FILE *file, long offset, void *bytes, size_t size, mote_error *error)
+{
+    MOTE_TRY(seek_to_bytes(file, offset, size, error));
     return read_bytes(file, bytes, size, error);
 }
 
-static mote_status read_rows_at(FILE *file, long offset, const raster *layout, picture *into,
-                                mote_error *error)
+mote_status read_rows_at(FILE *file, long offset, raster *layout, picture *into, mote_error *error)
 {
+    MOTE_TRY(raster_complete(layout, error));
     size_t size = layout->row_bytes * (size_t)layout->height;
-    return read_at(file, offset, into->samples.bytes, size, error);
-}
-
-static int64_t little_endian_16(const uint8_t *bytes)
-{
-    return bytes[0] | bytes[1] << 8;
-}
-
-static int64_t little_endian_32(const uint8_t *bytes)
-{
-    return (int32_t)(uint32_t)(little_endian_16(bytes) | little_endian_16(bytes + 2) << 16);
+    MOTE_TRY(seek_to_bytes(file, offset, size, error));
+    MOTE_TRY(raster_reserve(layout, into, error));
+    return read_bytes(file, into->samples.bytes, size, error);
 }
 
 mote_status decode_b16(FILE *file, raster *layout, picture *into, mote_error *error)
@@ -45,48 +55,7 @@ mote_status decode_b16(FILE *file, raster *layout, picture *into, mote_error *er
     layout->height = little_endian_32(header + HEIGHT);
     layout->bits = 16;
     layout->swapped = HOST_IS_BIG_ENDIAN;
-    MOTE_TRY(raster_reserve(layout, into, error));
     return read_rows_at(file, little_endian_32(header + HEADER_SIZE), layout, into, error);
-}
-
-static mote_status read_bmp_palette(FILE *file, long start, long end, int bits, picture *into,
-                                    mote_error *error)
-{
-    uint8_t colours[256][4];
-    long count = end < start ? 0 : (end - start) / 4;
-    count = count < 1L << bits ? count : 1L << bits;
-    MOTE_TRY(read_at(file, start, colours, (size_t)count * 4, error));
-    for (long i = 0; i < count; i++)
-        raster_set_colour(into, (size_t)i, colours[i][2], colours[i][1], colours[i][0]);
-    return MOTE_OK;
-}
-
-mote_status decode_bmp(FILE *file, raster *layout, picture *into, mote_error *error)
-{
-    enum { PIXELS = 10, INFO = 14, WIDTH = 18, HEIGHT = 22, BITS = 28, METHOD = 30, RED = 54 };
-    enum { UNCOMPRESSED = 0, BIT_FIELDS = 3, LEAST_INFO_SIZE = 40 };
-    uint8_t header[RED + 4];
-    MOTE_TRY(read_bytes(file, header, sizeof header, error));
-    int bits = (int)little_endian_16(header + BITS);
-    int64_t info_size = little_endian_32(header + INFO), method = little_endian_32(header + METHOD);
-    int64_t height = little_endian_32(header + HEIGHT), start = little_endian_32(header + PIXELS);
-    bool is_bgra = method == BIT_FIELDS && bits == 32 && little_endian_32(header + RED) == 0xff0000;
-    if (info_size < LEAST_INFO_SIZE || (method != UNCOMPRESSED && !is_bgra) ||
-        (bits > 8 && bits != 24 && bits != 32))
-        return MOTE_FAIL(error, MOTE_UNSUPPORTED,
-                         "only uncompressed BMP of up to 8, or 24 or 32 bits is read; convert it "
-                         "with: mogrify -format png *.bmp");
-    *layout = (raster){.width = little_endian_32(header + WIDTH),
-                       .height = llabs(height),
-                       .bottom_up = height > 0,
-                       .channels = bits > 8 ? bits / 8 : 1,
-                       .bits = bits > 8 ? 8 : bits,
-                       .colour = bits > 8 ? COLOUR_BGR : COLOUR_PALETTE};
-    layout->row_bytes = (size_t)(layout->width * bits + 31) / 32 * 4;
-    MOTE_TRY(raster_reserve(layout, into, error));
-    if (layout->colour == COLOUR_PALETTE)
-        MOTE_TRY(read_bmp_palette(file, INFO + info_size, start, bits, into, error));
-    return read_rows_at(file, start, layout, into, error);
 }
 
 /* Skips blanks and comments, and takes one character after the digits. -1 if there are none. */
@@ -102,9 +71,12 @@ static int64_t read_pgm_number(FILE *file)
     return number;
 }
 
-static mote_status read_pgm_text(FILE *file, const raster *layout, picture *into, mote_error *error)
+static mote_status read_pgm_text(FILE *file, raster *layout, picture *into, mote_error *error)
 {
-    for (int64_t i = 0; i < layout->width * layout->height; i++) {
+    size_t count = (size_t)(layout->width * layout->height * layout->channels);
+    MOTE_TRY(seek_to_bytes(file, ftell(file), count, error));
+    MOTE_TRY(raster_reserve(layout, into, error));
+    for (size_t i = 0; i < count; i++) {
         int64_t level = read_pgm_number(file);
         if (level < 0 || level > UINT16_MAX)
             return MOTE_FAIL(error, MOTE_BAD_INPUT,
@@ -114,11 +86,22 @@ static mote_status read_pgm_text(FILE *file, const raster *layout, picture *into
     return MOTE_OK;
 }
 
+/* One blank ends the header, but Windows ends a line with two. A first pixel can look like the
+ * second of those, so the file's size decides. */
+static long find_pgm_rows(FILE *file, const raster *layout)
+{
+    long start = ftell(file);
+    char end[2];
+    bool has_both = read_at(file, start - 1, end, sizeof end, NULL) == MOTE_OK && end[0] == '\r' &&
+                    end[1] == '\n';
+    return start + (has_both && bytes_after(file, start) > layout->row_bytes * layout->height);
+}
+
 mote_status decode_pgm(FILE *file, raster *layout, picture *into, mote_error *error)
 {
     char magic[2];
     MOTE_TRY(read_bytes(file, magic, sizeof magic, error));
-    bool is_text = magic[1] == '2', is_colour = magic[1] == '6';
+    bool is_text = magic[1] <= '3', is_colour = magic[1] == '3' || magic[1] == '6';
     layout->width = read_pgm_number(file);
     layout->height = read_pgm_number(file);
     int64_t white = read_pgm_number(file);
@@ -128,9 +111,9 @@ mote_status decode_pgm(FILE *file, raster *layout, picture *into, mote_error *er
     layout->swapped = !is_text && !HOST_IS_BIG_ENDIAN;
     layout->channels = is_colour ? 3 : 1;
     layout->colour = is_colour ? COLOUR_RGB : COLOUR_GREY;
-    MOTE_TRY(raster_reserve(layout, into, error));
+    MOTE_TRY(raster_complete(layout, error));
     return is_text ? read_pgm_text(file, layout, into, error)
-                   : read_rows_at(file, ftell(file), layout, into, error);
+                   : read_rows_at(file, find_pgm_rows(file, layout), layout, into, error);
 }
 
 /* The header is a Python dictionary, such as
@@ -168,6 +151,5 @@ mote_status decode_npy(FILE *file, raster *layout, picture *into, mote_error *er
         return MOTE_FAIL(error, MOTE_UNSUPPORTED,
                          "only two-dimensional arrays of numbers in C order are read from .npy; "
                          "save numpy.ascontiguousarray(image)");
-    MOTE_TRY(raster_reserve(layout, into, error));
     return read_rows_at(file, END + (long)size, layout, into, error);
 }

@@ -29,7 +29,7 @@ static bool is_known_sample(const raster *layout)
     return (bits >= 1 && bits <= 16) || bits == 32 || bits == 64;
 }
 
-mote_status raster_reserve(raster *layout, picture *into, mote_error *error)
+mote_status raster_complete(raster *layout, mote_error *error)
 {
     MOTE_TRY(raster_check_size(layout, error));
     if (!is_known_sample(layout) || layout->channels < 1 || layout->channels > MAX_CHANNELS)
@@ -39,6 +39,12 @@ mote_status raster_reserve(raster *layout, picture *into, mote_error *error)
                          layout->kind == SAMPLE_FLOAT ? "floats" : "integers");
     if (layout->row_bytes == 0)
         layout->row_bytes = (size_t)(layout->width * layout->channels * layout->bits + 7) / 8;
+    return MOTE_OK;
+}
+
+mote_status raster_reserve(raster *layout, picture *into, mote_error *error)
+{
+    MOTE_TRY(raster_complete(layout, error));
     if (layout->colour == COLOUR_PALETTE) {
         size_t size = sizeof(float) << layout->bits;
         MOTE_TRY(byte_buffer_reserve(&into->palette, size, error));
@@ -141,8 +147,11 @@ static void convert_row(const raster *layout, const float *palette, const uint8_
 
 static bool is_plain_grey(const raster *layout)
 {
-    return layout->colour == COLOUR_GREY && layout->channels == 1 &&
-           layout->kind == SAMPLE_UNSIGNED && (layout->bits == 8 || layout->bits == 16) &&
+    bool is_pixel_type =
+        layout->kind == SAMPLE_FLOAT
+            ? layout->bits == 32
+            : layout->kind == SAMPLE_UNSIGNED && (layout->bits == 8 || layout->bits == 16);
+    return is_pixel_type && layout->colour == COLOUR_GREY && layout->channels == 1 &&
            !layout->white_is_zero && !layout->bottom_up && !layout->right_to_left;
 }
 
@@ -152,9 +161,11 @@ mote_status raster_to_grey(const raster *layout, picture *into, mote_error *erro
     if (layout->swapped)
         swap_bytes(into->samples.bytes, layout->row_bytes * height, (size_t)layout->bits / 8);
     if (is_plain_grey(layout)) {
-        into->image = (mote_image){(int)width, (int)height,
-                                   layout->bits == 8 ? MOTE_PIXEL_UINT8 : MOTE_PIXEL_UINT16,
-                                   (ptrdiff_t)layout->row_bytes, into->samples.bytes};
+        mote_pixel_type type = layout->bits == 8    ? MOTE_PIXEL_UINT8
+                               : layout->bits == 16 ? MOTE_PIXEL_UINT16
+                                                    : MOTE_PIXEL_FLOAT32;
+        into->image = (mote_image){(int)width, (int)height, type, (ptrdiff_t)layout->row_bytes,
+                                   into->samples.bytes};
         return MOTE_OK;
     }
     MOTE_TRY(byte_buffer_reserve(&into->grey, width * height * sizeof(float), error));

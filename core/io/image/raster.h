@@ -20,13 +20,16 @@ typedef struct raster {
     bool swapped;       /* the byte order is not the host's */
     bool white_is_zero; /* grey only */
     bool bottom_up, right_to_left;
-    size_t row_bytes; /* 0 asks raster_reserve for the least that holds a row */
+    size_t row_bytes; /* 0 asks for the least that holds a row */
     bool planar;      /* red, green and blue follow each other as whole images */
 } raster;
 
 mote_status raster_check_size(const raster *layout, mote_error *error);
 
-/* Checks the size, and makes room for the samples and for a palette of black. */
+/* Checks the size and the kind of samples, and fills in `row_bytes`. */
+mote_status raster_complete(raster *layout, mote_error *error);
+
+/* Completes the layout, and makes room for the samples and for a palette of black. */
 mote_status raster_reserve(raster *layout, picture *into, mote_error *error);
 void raster_set_colour(picture *into, size_t index, float red, float green, float blue);
 

@@ -57,7 +57,7 @@ mote_status ce_open(reader *in, const char *path)
     if (!path)
         return MOTE_FAIL(in->error, MOTE_NO_MEMORY, "out of memory");
     const char *extension = strrchr(path, '.');
-    if (extension && strcmp(extension, ".h5") == 0)
+    if (extension && strcasecmp(extension, ".h5") == 0)
         return MOTE_FAIL(in->error, MOTE_BAD_INPUT,
                          "%s is in continuous energy, so its library is a cross_sections.xml, not "
                          "%s; a multigroup model needs <energy_mode>multi-group</energy_mode>",

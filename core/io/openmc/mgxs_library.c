@@ -1,11 +1,10 @@
 /* What a library holds: its groups, and its entries with their temperatures. */
 #include "core/base/digest.h"
 #include "core/io/openmc/mgxs.h"
+#include "core/io/openmc/model_limits.h"
 #include "core/io/openmc/xml.h"
 
 #include <string.h>
-
-enum { MAX_GROUPS = 10000, MAX_DELAYED_GROUPS = 64, MAX_ORDER = 10000 };
 
 static mote_status read_count(reader *in, const char *name, int minimum, int maximum, int *count)
 {
@@ -97,7 +96,7 @@ static mote_status read_scatter_format(reader *in, mgxs_entry *entry)
     static const int least[] = {
         [SCATTER_LEGENDRE] = 0, [SCATTER_HISTOGRAM] = 1, [SCATTER_TABULAR] = 2};
     int order = 0;
-    MOTE_TRY(read_count(in, "@order", least[choice], MAX_ORDER, &order));
+    MOTE_TRY(read_count(in, "@order", least[choice], MAX_ANGLE_POINTS, &order));
     entry->stored_count = order + (entry->format == SCATTER_LEGENDRE);
     if (entry->format != SCATTER_LEGENDRE)
         entry->angle_count = order > 1 ? order : 0;

@@ -1,15 +1,14 @@
 #include "core/base/exact_math.h"
+#include "core/io/openmc/model_limits.h"
 #include "core/io/openmc/xml.h"
 #include "core/transport/additions.h"
 
-#include <limits.h>
+#include <math.h>
 
 static mote_status check_size(reader *in, const xmlNode *node, const model_mesh *mesh)
 {
-    double cells = (double)mesh->size[0] * mesh->size[1] * mesh->size[2];
-    if (cells > INT_MAX)
-        return XML_REFUSE(in, node, NULL, "has %.3g cells, and the most is %d; make it coarser",
-                          cells, INT_MAX);
+    if (is_mesh_too_large(mesh->size))
+        return XML_REFUSE(in, node, NULL, MESH_TOO_LARGE_FORMAT, MESH_TOO_LARGE_VALUES(mesh->size));
     return MOTE_OK;
 }
 
@@ -41,8 +40,8 @@ static mote_status read_regular(reader *in, const xmlNode *node, model_mesh *mes
     for (int axis = 0; axis < mesh->dimensions; axis++) {
         int size = mesh->size[axis];
         double upper = has_width ? lower[axis] + size * given[axis] : given[axis];
-        if (upper <= lower[axis])
-            return XML_BAD(in, node, NULL, "has no positive width along %c", "xyz"[axis]);
+        if (upper <= lower[axis] || isinf(upper - lower[axis]))
+            return XML_BAD(in, node, NULL, "has no positive, finite width along %c", "xyz"[axis]);
         MOTE_TRY(divide_evenly(in->model, mesh, axis, lower[axis], upper, in->error));
     }
     return MOTE_OK;

@@ -3,14 +3,13 @@
  *     intersection = factor {factor}
  *     factor       = {"~"} ("(" union ")" | half-space)
  * Under a complement, De Morgan's laws swap the operators and the sides. */
+#include "core/io/openmc/model_limits.h"
 #include "core/io/openmc/xml.h"
 
 #include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_PARENTHESES = 500 };
 
 typedef struct {
     reader *in;

@@ -1,5 +1,6 @@
 /* The run's size and control, from <settings> and the caller's overrides. */
 #include "core/base/digest.h"
+#include "core/io/openmc/model_limits.h"
 #include "core/io/openmc/xml.h"
 
 #include <limits.h>
@@ -185,6 +186,9 @@ static mote_status read_data_options(reader *in, const xmlNode *node, data_optio
     MOTE_TRY(xml_allow(in, tabular, "enable num_points"));
     MOTE_TRY(xml_flag(in, tabular, "enable", &is_tabular));
     MOTE_TRY(xml_int(in, tabular, "num_points", 2, &data->legendre_points));
+    if (data->legendre_points > MAX_ANGLE_POINTS)
+        return XML_REFUSE(in, tabular, "num_points", "has more than the limit of %d points",
+                          MAX_ANGLE_POINTS);
     /* OpenMC then samples the series itself, for which a fine table stands in. */
     if (!is_tabular)
         data->legendre_points = FINE_LEGENDRE_POINTS;

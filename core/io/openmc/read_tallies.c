@@ -1,14 +1,12 @@
 #include "core/io/openmc/ce.h"
 #include "core/io/openmc/mgxs.h"
+#include "core/io/openmc/model_limits.h"
 #include "core/io/openmc/xml.h"
 #include "core/transport/names.h"
 #include "core/transport/reactions.h"
 
 #include <string.h>
 #include <strings.h>
-
-/* Two doubles each, several times over between the device, the host and the statepoint. */
-#define MAX_TALLY_VALUES 1e9
 
 static int name_position(const char *const *names, int count, const char *word)
 {
@@ -205,18 +203,13 @@ static mote_status check_score(reader *in, const xmlNode *node, const model_tall
 static mote_status check_combination(reader *in, const xmlNode *node, model_tally *tally)
 {
     unsigned kinds = 0;
-    double values = (double)tally->nuclide_count * tally->score_count;
     for (int i = 0; i < tally->filter_count; i++) {
         const model_filter *filter = &in->model->filters[tally->filters[i]];
         if (kinds & 1U << filter->kind)
             return XML_REFUSE(in, node, "filters", "has two %s filters, which is not supported",
                               filter_names[filter->kind]);
         kinds |= 1U << filter->kind;
-        values *= filter->bin_count;
     }
-    if (values > MAX_TALLY_VALUES)
-        return XML_REFUSE(in, node, NULL, "is too large for memory: its %.3g values need %.3g GiB",
-                          values, values * 2 * sizeof(double) / (1 << 30));
     for (int i = 0; i < tally->score_count; i++)
         MOTE_TRY(check_score(in, node, tally, tally->scores[i], kinds));
     if (kinds & 1U << FILTER_ENERGY_OUT) {
@@ -291,6 +284,14 @@ mote_status check_tallied_data(reader *in)
     return MOTE_OK;
 }
 
+static double count_values(const transport_model *model, const model_tally *tally)
+{
+    double values = (double)tally->nuclide_count * tally->score_count;
+    for (int i = 0; i < tally->filter_count; i++)
+        values *= model->filters[tally->filters[i]].bin_count;
+    return values;
+}
+
 mote_status read_tallies(reader *in)
 {
     transport_model *model = in->model;
@@ -310,9 +311,15 @@ mote_status read_tallies(reader *in)
         most_names += names ? (strlen(names) + 1) / 2 : 0;
     }
     MODEL_NEW(in, model->nuclide_names, most_names);
+    double values = 0;
     for (int i = 0; i < model->tally_count; i++) {
         model->tallies[i].id = tallies.ids[i];
         MOTE_TRY(read_tally(in, tallies.nodes[i], &model->tallies[i]));
+        values += count_values(model, &model->tallies[i]);
+        if (values > MAX_BINS)
+            return XML_REFUSE(in, tallies.nodes[i], NULL,
+                              "brings the tallies to %.0f values; the limit is %d", values,
+                              MAX_BINS);
     }
     return MOTE_OK;
 }

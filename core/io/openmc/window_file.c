@@ -1,6 +1,7 @@
 /* OpenMC's weight_windows.h5, read and written. */
 #include "core/base/digest.h"
 #include "core/base/exact_math.h"
+#include "core/io/openmc/model_limits.h"
 #include "core/io/openmc/windows.h"
 #include "core/io/openmc/write_results.h"
 #include "core/transport/additions.h"
@@ -33,6 +34,14 @@ static mote_status read_edges(reader *in, const hdf5_file *file, const char *nam
     return rises ? MOTE_OK : hdf5_blame(file, name, "needs two or more rising numbers", in->error);
 }
 
+static mote_status check_size(reader *in, const hdf5_file *file, const model_mesh *mesh)
+{
+    if (is_mesh_too_large(mesh->size))
+        return MOTE_FAIL(in->error, MOTE_UNSUPPORTED, "%s: %s " MESH_TOO_LARGE_FORMAT, file->path,
+                         file->group_name, MESH_TOO_LARGE_VALUES(mesh->size));
+    return MOTE_OK;
+}
+
 static mote_status read_regular_mesh(reader *in, const hdf5_file *file, model_mesh *mesh)
 {
     number_list size;
@@ -44,16 +53,18 @@ static mote_status read_regular_mesh(reader *in, const hdf5_file *file, model_me
     bool fits = size.count >= 1 && size.count <= 3 && lower.count == size.count &&
                 upper.count == size.count;
     for (int axis = 0; fits && axis < size.count; axis++)
-        fits = size.values[axis] >= 1 && size.values[axis] < 1e8 &&
-               lower.values[axis] < upper.values[axis];
+        fits = size.values[axis] >= 1 && size.values[axis] <= INT_MAX &&
+               lower.values[axis] < upper.values[axis] &&
+               isfinite(upper.values[axis] - lower.values[axis]);
     if (!fits)
         return hdf5_blame(file, "dimension", "does not make a mesh with its corners", in->error);
     mesh->dimensions = size.count;
-    for (int axis = 0; axis < size.count; axis++) {
+    for (int axis = 0; axis < size.count; axis++)
         mesh->size[axis] = (int)size.values[axis];
+    MOTE_TRY(check_size(in, file, mesh));
+    for (int axis = 0; axis < size.count; axis++)
         MOTE_TRY(divide_evenly(in->model, mesh, axis, lower.values[axis], upper.values[axis],
                                in->error));
-    }
     return MOTE_OK;
 }
 
@@ -70,6 +81,7 @@ static mote_status read_grids(reader *in, const hdf5_file *file, model_mesh *mes
         mesh->size[axis] = edges.count - 1;
         mesh->edges[axis] = edges.values;
     }
+    MOTE_TRY(check_size(in, file, mesh));
     if (!hdf5_has(file, "origin"))
         return MOTE_OK;
     MOTE_TRY(hdf5_read_doubles(file, "origin", 3, mesh->origin, in->error));
@@ -94,11 +106,7 @@ static mote_status read_mesh(reader *in, hdf5_file *file, int id, int *index)
     MOTE_TRY(add_mesh(in->model, index, in->error));
     model_mesh *mesh = &in->model->meshes[*index];
     mesh->kind = (mesh_kind)kind;
-    MOTE_TRY(kind == MESH_REGULAR ? read_regular_mesh(in, file, mesh) : read_grids(in, file, mesh));
-    if ((double)mesh->size[0] * mesh->size[1] * mesh->size[2] > INT_MAX)
-        return MOTE_FAIL(in->error, MOTE_UNSUPPORTED, "%s: mesh %d has too many cells", file->path,
-                         id);
-    return MOTE_OK;
+    return kind == MESH_REGULAR ? read_regular_mesh(in, file, mesh) : read_grids(in, file, mesh);
 }
 
 static mote_status read_set(reader *in, hdf5_file *file)

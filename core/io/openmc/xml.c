@@ -1,5 +1,7 @@
 #include "core/io/openmc/xml.h"
 
+#include "mote/spelling.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
@@ -108,6 +110,28 @@ mote_status xml_place(reader *in, const xmlNode *node, const char **place)
     return *place ? MOTE_OK : MOTE_FAIL(in->error, MOTE_NO_MEMORY, "out of memory");
 }
 
+typedef struct {
+    char text[96];
+} spelling_hint;
+
+/* Only slips are mended: a name further off may be one of OpenMC's that Mote does not support. */
+static spelling_hint hint_at(const char *names, const xmlChar *typed)
+{
+    spelling_hint hint = {""};
+    for (int nearest = xmlStrlen(typed) > 5 ? 3 : 2; *names;) {
+        char name[64];
+        size_t length = strcspn(names, " ");
+        (void)snprintf(name, sizeof name, "%.*s", (int)length, names);
+        int distance = mote_spelling_distance((const char *)typed, name);
+        if (distance < nearest) {
+            nearest = distance;
+            (void)snprintf(hint.text, sizeof hint.text, "; did you mean %s?", name);
+        }
+        names += length + (names[length] == ' ');
+    }
+    return hint;
+}
+
 mote_status xml_allow(reader *in, const xmlNode *node, const char *names)
 {
     if (!node)
@@ -115,12 +139,13 @@ mote_status xml_allow(reader *in, const xmlNode *node, const char *names)
     for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
         if (!attribute->ns && !is_listed(names, attribute->name))
             return XML_REFUSE(in, node, NULL,
-                              "has the attribute \"%s\", which is unknown or not supported",
-                              attribute->name);
+                              "has the attribute \"%s\", which is unknown or not supported%s",
+                              attribute->name, hint_at(names, attribute->name).text);
     for (const xmlNode *child = node->children; child; child = child->next)
         if (child->type == XML_ELEMENT_NODE && !is_listed(names, child->name))
             return XML_REFUSE(in, node, (const char *)child->name,
-                              "holds <%s>, which is unknown or not supported", child->name);
+                              "holds <%s>, which is unknown or not supported%s", child->name,
+                              hint_at(names, child->name).text);
     return MOTE_OK;
 }
 
@@ -162,7 +187,7 @@ mote_status xml_choice(reader *in, const xmlNode *node, const char *field, const
 mote_status xml_flag(reader *in, const xmlNode *node, const char *field, bool *value)
 {
     int choice = *value;
-    MOTE_TRY(xml_choice(in, node, field, "false true 0 1 no yes", &choice));
+    MOTE_TRY(xml_choice(in, node, field, "false true 0 1 no yes f t n y", &choice));
     *value = choice % 2;
     return MOTE_OK;
 }
@@ -172,6 +197,12 @@ static bool parse_integer(const char *word, int64_t minimum, int64_t maximum, in
     char *end = NULL;
     errno = 0;
     *value = strtoll(word, &end, 10);
+    if (*end && strchr(".eE", *end)) { /* as scripts write a count: 1000.0 or 1e+06 */
+        double real = strtod(word, &end);
+        if (real != floor(real) || fabs(real) > 0x1p53)
+            return false;
+        *value = (int64_t)real;
+    }
     return end != word && !*end && errno == 0 && *value >= minimum && *value <= maximum;
 }
 

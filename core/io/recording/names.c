@@ -160,12 +160,32 @@ static void mark_exposure(family marked, size_t mark, int exposure)
     }
 }
 
+static mote_status refuse_negative(const char *path, mote_error *error)
+{
+    return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                     "%s seems to have a negative number, which would reverse the flow; number "
+                     "the frames upwards from 0",
+                     path);
+}
+
+/* Beside img000, the hyphen of img-012 is a minus sign: cameras count so before their trigger. */
+static bool is_negative_of(const char *family_name, const char *other)
+{
+    while (*other && *family_name == *other)
+        family_name++, other++;
+    return *family_name == '-' && *other == '#' && strcmp(family_name + 1, other) == 0;
+}
+
 static mote_status keep_one_recording(file_list *list, const mote_recording_observer *observer,
                                       mote_error *error)
 {
     kinship kin = largest_kin(list, &(kinship){0}), rival = largest_kin(list, &kin);
     if (kin_count(&kin) == 1 && list->count <= 2)
         return MOTE_OK;
+    const image_file *both[] = {kin.first.files, rival.first.files};
+    for (int i = 0; i < 2 && kin_count(&rival) > 0; i++)
+        if (is_negative_of(both[i]->family, both[1 - i]->family))
+            return refuse_negative(both[i]->path, error);
     /* A few odd images are a target or a mask, but many are another recording. */
     if (kin_count(&kin) == 1 || (kin_count(&rival) > 1 && 4 * kin_count(&rival) > kin_count(&kin)))
         return MOTE_FAIL(error, MOTE_BAD_INPUT,
@@ -294,10 +314,7 @@ static mote_status check_is_count(const file_list *list, int index, bool is_regu
     const char *digits = find_number(key, index);
     const ptrdiff_t before = digits - key;
     if (before >= 2 && digits[-1] == '-' && strchr("_ ./=", digits[-2]))
-        return MOTE_FAIL(error, MOTE_BAD_INPUT,
-                         "%s seems to have a negative number, which would reverse the flow; number "
-                         "the frames upwards from 0",
-                         list->files[0].path);
+        return refuse_negative(list->files[0].path, error);
     if (is_regular || before < 2 || !strchr(".,", digits[-1]) || !is_digit(digits[-2]))
         return MOTE_OK;
     for (size_t i = 1; i < list->count; i++)

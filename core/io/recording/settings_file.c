@@ -1,12 +1,15 @@
 /* Settings from a YAML file, with Mote's keys or with DPIVSoft's. */
 #include "core/base/float_mode.h"
 #include "core/io/recording/dpivsoft.h"
+#include "core/io/whole_file.h"
+#include "mote/spelling.h"
 
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <strings.h>
 #include <yaml.h>
 
-enum { MAX_FILE_SIZE = 1 << 16, MAX_KEY = 64, MAX_TABLES = 3 };
+enum { MAX_FILE_SIZE = 1 << 16, MAX_DEPTH = 8, MAX_TABLES = 3 };
 
 typedef struct settings_file {
     const char *path;
@@ -28,51 +31,23 @@ static const char *key_of(settings_file *file, const yaml_node_pair_t *entry)
     return text_of(yaml_document_get_node(&file->document, entry->key));
 }
 
-static int plain_letter(char letter)
-{
-    if (letter == '_' || letter == ' ')
-        return '-';
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static int least(int first, int second)
-{
-    return first < second ? first : second;
-}
-
-/* Levenshtein's distance, blind to letter case and to the mark between words. */
-static int spelling_distance(const char *key, const char *name)
-{
-    int row[MAX_KEY + 1], length = (int)strnlen(key, MAX_KEY);
-    for (int i = 0; i <= length; i++)
-        row[i] = i;
-    for (; *name; name++) {
-        int diagonal = row[0]++;
-        for (int i = 1; i <= length; i++) {
-            int replaced = diagonal + (plain_letter(key[i - 1]) != plain_letter(*name));
-            diagonal = row[i];
-            row[i] = least(replaced, 1 + least(row[i], row[i - 1]));
-        }
-    }
-    return row[length];
-}
-
 typedef struct setting_match {
-    const mote_setting *setting;
+    const mote_setting *setting; /* NULL if none is near */
     void *owner;
     int distance;
 } setting_match;
 
 static setting_match nearest_setting(const settings_file *file, const char *key)
 {
-    setting_match nearest = {.distance = INT32_MAX};
+    mote_suggestion nearest = {.typed = key};
+    setting_match match = {0};
     for (int i = 0; file->tables[i]; i++)
         for (const mote_setting *setting = file->tables[i]; setting->name; setting++) {
-            int distance = spelling_distance(key, setting->name);
-            if (distance < nearest.distance)
-                nearest = (setting_match){setting, file->owners[i], distance};
+            mote_suggestion_consider(&nearest, setting->name);
+            if (nearest.name == setting->name)
+                match = (setting_match){setting, file->owners[i], nearest.distance};
         }
-    return nearest;
+    return match;
 }
 
 /* Joins a list with commas, as on the command line. A list of points may nest once. */
@@ -97,7 +72,17 @@ static bool is_null(const yaml_node_t *node)
 {
     const char *text = text_of(node);
     return node->type == YAML_SCALAR_NODE &&
-           (!*text || !strcmp(text, "~") || !strcmp(text, "null"));
+           (!*text || !strcmp(text, "~") || !strcasecmp(text, "null"));
+}
+
+/* YAML lets underscores group digits: 1_000. */
+static void ungroup_digits(char *text)
+{
+    char *kept = text;
+    for (const char *next = text; *next; next++)
+        if (*next != '_' || kept == text || kept[-1] < '0' || kept[-1] > '9')
+            *kept++ = *next;
+    *kept = '\0';
 }
 
 static mote_status read_value(settings_file *file, setting_match match, const yaml_node_t *value,
@@ -111,6 +96,8 @@ static mote_status read_value(settings_file *file, setting_match match, const ya
     if (!append_value(file, value, is_list ? 2 : 0, text))
         return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s must be %s", setting->name,
                          is_list ? "a list of numbers" : "a single value");
+    if (is_list || setting->type == MOTE_SETTING_INTEGER || setting->type == MOTE_SETTING_REAL)
+        ungroup_digits(text);
     bool is_relative = setting->type == MOTE_SETTING_PATH && *text != '/';
     int folder = is_relative ? (int)(basename(file->path) - file->path) : 0;
     (void)snprintf(path, sizeof path, "%.*s%s", folder, file->path, text);
@@ -123,16 +110,16 @@ static mote_status read_entry(settings_file *file, const yaml_node_pair_t *first
     const char *key = key_of(file, entry);
     const yaml_node_t *value = yaml_document_get_node(&file->document, entry->value);
     for (const yaml_node_pair_t *earlier = first; earlier < entry; earlier++)
-        if (spelling_distance(key, key_of(file, earlier)) == 0)
+        if (mote_spelling_distance(key, key_of(file, earlier)) == 0)
             return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s is set twice", key);
-    if (spelling_distance(key, "version") == 0)
-        return strcmp(text_of(value), "1") == 0
+    if (mote_spelling_distance(key, "version") == 0)
+        return strcmp(text_of(value), "1") == 0 || strcmp(text_of(value), "1.0") == 0
                    ? MOTE_OK
                    : MOTE_FAIL(error, MOTE_BAD_INPUT, "this Mote reads settings of version 1");
     setting_match match = nearest_setting(file, key);
-    if (match.distance == 0)
+    if (match.setting && match.distance == 0)
         return read_value(file, match, value, error);
-    if (match.distance <= 1 + (int)strnlen(key, MAX_KEY) / 3)
+    if (match.setting)
         return MOTE_FAIL(error, MOTE_BAD_INPUT, "there is no setting \"%.64s\"; did you mean %s?",
                          key, match.setting->name);
     return MOTE_FAIL(error, MOTE_BAD_INPUT, "there is no setting \"%.64s\"%s", key,
@@ -192,21 +179,42 @@ static mote_status read_document(settings_file *file, mote_error *error)
     return dpivsoft_translate(&file->dpivsoft, file->path, &file->settings, error);
 }
 
-static mote_status load_document(settings_file *file, yaml_parser_t *parser, mote_error *error)
+static mote_status explain(const char *path, const yaml_parser_t *parser, mote_error *error)
 {
-    if (yaml_parser_load(parser, &file->document))
-        return MOTE_OK;
     const char *problem = parser->problem ? parser->problem : "out of memory";
-    if (parser->error == YAML_READER_ERROR)
-        return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s: not UTF-8 text (%s)", file->path, problem);
-    return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s:%zu: not valid YAML (%s)", file->path,
-                     parser->problem_mark.line + 1, problem);
+    if (parser->error != YAML_READER_ERROR)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s:%zu: not valid YAML (%s)", path,
+                         parser->problem_mark.line + 1, problem);
+    size_t line = 1;
+    for (size_t i = 0; i < parser->problem_offset; i++)
+        line += parser->input.string.start[i] == '\n';
+    return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s:%zu: the text is not UTF-8; save it as that", path,
+                     line);
+}
+
+/* libyaml's time grows with the square of the depth. */
+static mote_status check_depth(settings_file *file, yaml_parser_t *parser, mote_error *error)
+{
+    for (int depth = 0; depth <= MAX_DEPTH;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(parser, &event))
+            return explain(file->path, parser, error);
+        yaml_event_type_t type = event.type;
+        yaml_event_delete(&event);
+        if (type == YAML_STREAM_END_EVENT)
+            return MOTE_OK;
+        depth += type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT;
+        depth -= type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT;
+    }
+    return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s:%zu: values nest more than %d deep", file->path,
+                     parser->mark.line + 1, MAX_DEPTH);
 }
 
 static mote_status read_documents(settings_file *file, yaml_parser_t *parser, mote_error *error)
 {
     for (bool has_root = true; has_root;) {
-        MOTE_TRY(load_document(file, parser, error));
+        if (!yaml_parser_load(parser, &file->document))
+            return explain(file->path, parser, error);
         const yaml_node_t *root = yaml_document_get_root_node(&file->document);
         has_root = root != NULL;
         mote_status status =
@@ -222,19 +230,17 @@ static mote_status read_documents(settings_file *file, yaml_parser_t *parser, mo
     return MOTE_OK;
 }
 
-static mote_status read_stream(settings_file *file, FILE *stream, mote_error *error)
+typedef mote_status yaml_pass(settings_file *file, yaml_parser_t *parser, mote_error *error);
+
+static mote_status parse_with(yaml_pass *pass, settings_file *file, const whole_file *text,
+                              mote_error *error)
 {
-    struct stat facts;
-    if (fstat(fileno(stream), &facts) != 0 || S_ISDIR(facts.st_mode) ||
-        facts.st_size > MAX_FILE_SIZE)
-        return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s: not a settings file (YAML of up to %d KiB)",
-                         file->path, MAX_FILE_SIZE / 1024);
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
-    yaml_parser_set_input_file(&parser, stream);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text->bytes, text->size);
     fenv_t host_mode = float_mode_reset();
-    mote_status status = read_documents(file, &parser, error);
+    mote_status status = pass(file, &parser, error);
     float_mode_restore(&host_mode);
     yaml_parser_delete(&parser);
     return status;
@@ -243,12 +249,13 @@ static mote_status read_stream(settings_file *file, FILE *stream, mote_error *er
 mote_status mote_recording_read_settings(const char *path, mote_recording_settings *settings,
                                          mote_error *error)
 {
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s: %m", path);
+    whole_file text;
+    MOTE_TRY(read_whole_file(path, MAX_FILE_SIZE, &text, error));
     settings_file file = {.path = path, .settings = *settings};
-    mote_status status = read_stream(&file, stream, error);
-    (void)fclose(stream);
+    mote_status status = parse_with(check_depth, &file, &text, error);
+    if (status == MOTE_OK)
+        status = parse_with(read_documents, &file, &text, error);
+    free(text.bytes);
     if (status == MOTE_OK)
         *settings = file.settings;
     return status;
