@@ -68,7 +68,7 @@ def plot_rows(rows, path):
     colours = ["#3b6ea5" if row.against == "OpenMC" else "#3f9b7a" for row in rows]
     axes.barh(labels, [row.ratio - 1 for row in rows], left=1, color=colours)
     for height, row in enumerate(rows):
-        text = f" {rounded(row.ratio)}× {row.against}"
+        text = f" {rounded(row.ratio)}\N{MULTIPLICATION SIGN} {row.against}"
         axes.text(max(row.ratio, row.target or 0), height, text, va="center")
     targets = [(row.target, height) for height, row in enumerate(rows) if row.target]
     axes.scatter(*zip(*targets, strict=True), marker="|", s=250, color="black", label="target")

@@ -142,7 +142,7 @@ def write_copy(original, name, number, folder):
 
 
 def rich_fuel(nuclides, folder):
-    """The pin cell with traces of many nuclides in its fuel, whose library is written to `folder`."""
+    """The pin cell with traces of many nuclides in its fuel, whose library goes to `folder`."""
     model, _ = reference("pincell")
     listing = ElementTree.parse(LIBRARY).getroot()
     for entry in listing:
