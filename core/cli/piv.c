@@ -93,8 +93,9 @@ static void note_summary(const cli_call *call, const mote_recording_summary *sum
     if (summary->resumed_pairs > 0)
         cli_note(call, "Kept %zu pairs from the interrupted run", summary->resumed_pairs);
     cli_note(call, "%zu vectors in %.2f s on %s: %.1f%% measured, %.1f%% replaced, %.1f%% masked",
-             vectors, seconds, summary->device, percent * (double)summary->measured,
-             percent * (double)summary->replaced, percent * (double)summary->masked);
+             vectors, seconds, cli_name_devices(call, summary->device).message,
+             percent * (double)summary->measured, percent * (double)summary->replaced,
+             percent * (double)summary->masked);
     if (summary->measured > 0)
         cli_note(call, "Particles moved %.2f px on average, and up to %.1f px",
                  summary->mean_displacement, summary->largest_displacement);
@@ -104,14 +105,16 @@ static void note_summary(const cli_call *call, const mote_recording_summary *sum
         cli_warn("%s", summary->advice[i]);
 }
 
-static json_t *summary_json(const mote_recording_summary *summary, double seconds)
+static json_t *summary_json(const cli_call *call, const mote_recording_summary *summary,
+                            double seconds)
 {
     json_t *advice = json_array();
     for (int i = 0; i < summary->advice_count; i++)
         json_array_append_new(advice, json_string(summary->advice[i]));
     size_t vectors = summary->measured + summary->replaced + summary->masked;
-    return json_pack("{sI sI ss s{sf sf sf} sI sI sI sI so}", "pairs", (json_int_t)summary->pairs,
-                     "vectors", (json_int_t)vectors, "device", summary->device, "seconds", "setup",
+    return json_pack("{sI sI si ss s{sf sf sf} sI sI sI sI so}", "pairs",
+                     (json_int_t)summary->pairs, "vectors", (json_int_t)vectors, "ranks",
+                     cli_rank_count(call), "device", summary->device, "seconds", "setup",
                      summary->setup_seconds, "compute", summary->compute_seconds, "total", seconds,
                      "replaced", (json_int_t)summary->replaced, "masked",
                      (json_int_t)summary->masked, "failed_pairs", (json_int_t)summary->failed_pairs,
@@ -146,7 +149,7 @@ static mote_status run_recording(cli_call *call, mote_recording *recording,
     for (size_t i = 0; i < count; i++)
         note_output(call, outputs[i], is_series);
     mote_status printed =
-        call->json ? cli_print_json(summary_json(summary, seconds), error) : status;
+        call->json ? cli_print_json(summary_json(call, summary, seconds), error) : status;
     return printed == MOTE_OK ? status : printed;
 }
 
@@ -192,6 +195,7 @@ const cli_command piv_command = {
     .name = "piv",
     .operands = "IMAGES...",
     .takes_many = true,
+    .is_shared = true,
     .summary = "Measure a flow from particle images",
     .description =
         "IMAGES are two frames, or the files, folder or quoted pattern of a recording, in TIFF, "

@@ -26,6 +26,10 @@ mote_status name_parts_folder(const char *path, char *folder, mote_error *error)
 /* The file that a step goes to. `format` counts only in a .pvd. `path` has room for PATH_MAX. */
 void series_step_path(const mote_series *series, size_t step, mote_format format, char *path);
 
+/* Writes a step's file, and does not list it. */
+mote_status series_write_file(const mote_series *series, size_t step, const mote_dataset *dataset,
+                              mote_error *error);
+
 /* Lists a step whose file an earlier run wrote. */
 mote_status series_keep(mote_series *series, size_t step, double time, mote_format format,
                         mote_error *error);

@@ -109,16 +109,22 @@ static mote_status write_in_folder(const char *folder, const char *path,
     return status;
 }
 
+mote_status series_write_file(const mote_series *series, size_t step, const mote_dataset *dataset,
+                              mote_error *error)
+{
+    char path[PATH_MAX];
+    series_step_path(series, step, mote_format_of_kind(dataset->kind), path);
+    return *series->folder ? write_in_folder(series->folder, path, dataset, error)
+                           : mote_write_dataset(path, dataset, error);
+}
+
 mote_status mote_series_write(mote_series *series, size_t step, double time,
                               const mote_dataset *dataset, mote_error *error)
 {
-    char path[PATH_MAX];
-    mote_format format = mote_format_of_kind(dataset->kind);
-    series_step_path(series, step, format, path);
     if (!*series->folder)
-        return mote_write_dataset(path, dataset, error);
-    MOTE_TRY(series_keep(series, step, time, format, error));
-    mote_status status = write_in_folder(series->folder, path, dataset, error);
+        return series_write_file(series, step, dataset, error);
+    MOTE_TRY(series_keep(series, step, time, mote_format_of_kind(dataset->kind), error));
+    mote_status status = series_write_file(series, step, dataset, error);
     if (status != MOTE_OK) {
         series->count--;
         return status;

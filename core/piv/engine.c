@@ -145,7 +145,7 @@ int mote_piv_ensemble_sweeps(const mote_piv *piv)
     return sweeps;
 }
 
-static mote_status add_pair(mote_piv *piv, void *pair, mote_error *error)
+mote_status add_to_sweep(mote_piv *piv, void *pair, mote_error *error)
 {
     const mote_image *frames = pair;
     const piv_step step = piv->ensemble_step;
@@ -166,10 +166,10 @@ static mote_status add_pair(mote_piv *piv, void *pair, mote_error *error)
 mote_status mote_piv_ensemble_add(mote_piv *piv, const mote_image *first, const mote_image *second,
                                   mote_error *error)
 {
-    return take_pair(piv, add_pair, first, second, error);
+    return take_pair(piv, add_to_sweep, first, second, error);
 }
 
-static mote_status end_sweep(mote_piv *piv, void *result, mote_error *error)
+mote_status finish_sweep(mote_piv *piv, void *result, mote_error *error)
 {
     piv_step step = piv->ensemble_step;
     if (piv->is_sweep_spoiled)
@@ -194,7 +194,7 @@ mote_status mote_piv_ensemble_end_sweep(mote_piv *piv, const mote_dataset **resu
     if (piv->ensemble_pairs == 0)
         return MOTE_FAIL(error, MOTE_BAD_INPUT, "the ensemble has no image pairs");
     const fenv_t mode = float_mode_reset();
-    const mote_status status = with_recovery(piv, end_sweep, (void *)result, error);
+    const mote_status status = with_recovery(piv, finish_sweep, (void *)result, error);
     float_mode_restore(&mode);
     piv->ensemble_pairs = 0;
     piv->is_sweep_spoiled = false;

@@ -65,6 +65,9 @@ mote_status launch_tiles(mote_piv *piv, kernel_launch launch, int span, int rows
 /* Runs a kernel on each row of a grid, and on `ghosts` more above and below. */
 mote_status launch_rows(mote_piv *piv, kernel_launch launch, plane_layout nodes, int ghosts,
                         mote_error *error);
+/* The two halves of a sweep, as piv_work: on two mote_images, and into a dataset's pointer. */
+mote_status add_to_sweep(mote_piv *piv, void *pair, mote_error *error);
+mote_status finish_sweep(mote_piv *piv, void *result, mote_error *error);
 
 /* moves.c */
 mote_status open_devices(mote_piv *piv, const mote_device_settings *settings, mote_error *error);
@@ -91,6 +94,7 @@ mote_status prefilter_frames(mote_piv *piv, mote_error *error);
 
 /* search.c */
 mote_status set_up_search(mote_piv *piv, mote_error *error);
+size_t search_sum_bytes(const mote_piv *piv, piv_step step);
 mote_status clear_search_sums(mote_piv *piv, piv_step step, mote_error *error);
 mote_status run_search(mote_piv *piv, piv_step step, int mode, mote_error *error);
 

@@ -143,14 +143,19 @@ mote_status set_up_search(mote_piv *piv, mote_error *error)
     return bytes ? device_allocate(piv->target, bytes, &buffers->scratch, error) : MOTE_OK;
 }
 
+size_t search_sum_bytes(const mote_piv *piv, piv_step step)
+{
+    const search_params params = plan_search(piv, step);
+    return sum_bytes(piv, &params);
+}
+
 mote_status clear_search_sums(mote_piv *piv, piv_step step, mote_error *error)
 {
     device_buffer *sums = piv->search.sums;
     if (sums == piv->unused)
         MOTE_TRY(device_allocate(piv->target, most_of_any_step(piv, sum_bytes), &sums, error));
     piv->search.sums = sums;
-    const search_params params = plan_search(piv, step);
-    return device_zero(piv->target, sums, 0, sum_bytes(piv, &params), error);
+    return device_zero(piv->target, sums, 0, search_sum_bytes(piv, step), error);
 }
 
 mote_status run_search(mote_piv *piv, piv_step step, int mode, mote_error *error)

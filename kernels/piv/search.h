@@ -170,18 +170,18 @@ KERNEL_FN void exchange_sum(GLOBAL float *sum, workspace row, int slot, bool add
 }
 
 /* Adds the part of the correlation that a search reads, and both energies, to an ensemble's sums;
- * or fetches those sums in its place. */
+ * or fetches those sums in its place. Ranks add them up, so their order is the same everywhere. */
 KERNEL_FN void exchange_sums(const correlator *window, GLOBAL float *sums, int first, bool adding)
 {
     const int columns = 2 * window->x.reach + 3;
     const int rows = 2 * window->y.reach + 3;
-    sums += (int64_t)first * (columns * rows + 2);
+    sums += (int64_t)(first - first % MAX_LANES) * (columns * rows + 2) + first % MAX_LANES;
     FOR_EACH_ITEM (frame, 2)
-        exchange_sum(sums + (columns * rows + frame) * LANES, extras_of(window, 0),
+        exchange_sum(sums + (columns * rows + frame) * MAX_LANES, extras_of(window, 0),
                      ROW_ENERGY + frame, adding);
     FOR_EACH_ITEM (column, columns)
         for (int row = 0; row < rows; row++)
-            exchange_sum(sums + (row * columns + column) * LANES,
+            exchange_sum(sums + (row * columns + column) * MAX_LANES,
                          correlation_row(window, (window->y.size - rows + 1) / 2 + row),
                          (window->x.size - columns + 1) / 2 + column, adding);
 }

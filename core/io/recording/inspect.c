@@ -2,7 +2,7 @@
 #include "mote/inspect.h"
 
 #include "core/base/float_mode.h"
-#include "core/io/recording/recording.h"
+#include "core/io/recording/turns.h"
 #include "core/source/snapshot.h"
 
 mote_status mote_recording_engine(mote_recording *recording, mote_piv **piv, mote_error *error)
@@ -31,6 +31,7 @@ static mote_status add_pair(void *context, size_t index, const loaded_pair *pair
         MOTE_TRY(recording_correlate(recording, pair, &result, error));
         MOTE_TRY(statistics_prepare(&recording->statistics, result, &recording->memory, error));
         statistics_add(&recording->statistics, result);
+        recording->has_average = true;
     }
     recording->averaged_pairs = index + 1;
     return MOTE_OK;
@@ -55,11 +56,13 @@ static mote_status average(mote_recording *recording, const mote_recording_obser
         return MOTE_FAIL(error, MOTE_BAD_SETTING,
                          "an ensemble gives a single result, so it has no statistics");
     MOTE_TRY(recording_set_up(recording, observer, error));
-    const mote_status status = visit_pairs(recording, recording->averaged_pairs, "Statistics",
-                                           observer, add_pair, recording, error);
+    const mote_status status = is_shared(recording)
+                                   ? share_statistics(recording, observer, error)
+                                   : visit_pairs(recording, recording->averaged_pairs, "Statistics",
+                                                 observer, add_pair, recording, error);
     if (status != MOTE_OK && status != MOTE_CANCELLED)
         return status;
-    if (recording->statistics.moments)
+    if (recording->has_average)
         MOTE_TRY(copy_statistics(recording, snapshot, error));
     else if (status == MOTE_OK)
         return MOTE_FAIL(error, MOTE_BAD_INPUT, "no pair has two frames that can be used");

@@ -76,6 +76,31 @@ static uint64_t fingerprint_run(const mote_recording *recording, const run_outpu
     return digest;
 }
 
+uint64_t digest_job(const mote_recording *recording)
+{
+    uint64_t digest = EMPTY_DIGEST;
+    digest_settings(&digest, mote_recording_setting_table(), &recording->settings);
+    digest_settings(&digest, mote_piv_setting_table(), &recording->settings.piv);
+    digest_bytes(&digest, &recording->list.pair_count, sizeof recording->list.pair_count);
+    for (size_t i = 0; i < recording->list.frame_count; i++)
+        digest_text(&digest, recording->list.frames[i].path);
+    return digest;
+}
+
+void ledger_enter(run_ledger *ledger, const mote_recording *recording,
+                  const mote_piv_diagnostics *diagnostics, uint64_t stamp)
+{
+    size_t index = ledger->done++;
+    if (!diagnostics) {
+        ledger->failed[index] = true;
+        ledger->tally.failed_pairs++;
+        return;
+    }
+    digest_bytes(&ledger->stamps, &stamp, sizeof stamp);
+    tally_result(&ledger->tally, index, recording->list.pairs[index].step, diagnostics);
+    ledger->tally.pairs++;
+}
+
 static size_t moments_size(const statistics_grid *grid)
 {
     return statistics_point_count(grid) * sizeof(point_moments);
@@ -139,7 +164,8 @@ static bool still_holds(const run_ledger *saved, mote_recording *recording,
     uint64_t stamps = EMPTY_DIGEST;
     for (size_t index = 0; index < saved->done; index++) {
         if (!saved->failed[index]) {
-            outputs_stamp(outputs, index, &stamps);
+            uint64_t stamp = outputs_stamp(outputs, index);
+            digest_bytes(&stamps, &stamp, sizeof stamp);
             continue;
         }
         load_pair(recording, index, &recording->current);

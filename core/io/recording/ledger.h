@@ -6,6 +6,9 @@
 #include "core/io/recording/outputs.h"
 #include "core/io/recording/statistics.h"
 
+/* Between saves: the most work that a sudden end can cost. */
+#define LEDGER_SECONDS 2.0
+
 typedef struct run_ledger {
     const char *path;
     uint64_t fingerprint; /* of Mote's version, the settings, the inputs and the outputs' names */
@@ -21,6 +24,13 @@ typedef struct run_ledger {
 mote_status ledger_open(run_ledger *ledger, mote_recording *recording, run_outputs *outputs,
                         const mote_recording_observer *observer, arena *memory, mote_error *error);
 
+/* Counts the next pair, but for its statistics. It failed if `diagnostics` is NULL. */
+void ledger_enter(run_ledger *ledger, const mote_recording *recording,
+                  const mote_piv_diagnostics *diagnostics, uint64_t stamp);
+
 mote_status ledger_save(const run_ledger *ledger, mote_error *error);
+
+/* Of the settings and the frames' paths. */
+uint64_t digest_job(const mote_recording *recording);
 
 #endif

@@ -1,6 +1,8 @@
 /* Decodes pairs, ahead of their use. */
 #include "core/io/recording/recording.h"
 
+#include "mote/ranks.h"
+
 #include <pthread.h>
 #include <string.h>
 #include <unistd.h>
@@ -128,7 +130,8 @@ void report_bad_frames(mote_recording *recording, const loaded_pair *pair,
 typedef struct read_ahead {
     const mote_recording *recording;
     loaded_pair ring[MAX_READERS + HELD_PAIRS];
-    size_t ring_size, first;
+    size_t ring_size;
+    size_t first, spacing, count; /* the pairs to read; from here on, an index counts among those */
     pthread_t readers[MAX_READERS];
     size_t reader_count;
 
@@ -144,15 +147,15 @@ static void *read_pairs(void *context)
     read_ahead *queue = context;
     size_t size = queue->ring_size;
     pthread_mutex_lock(&queue->lock);
-    while (!queue->stopping && queue->next < queue->recording->list.pair_count) {
+    while (!queue->stopping && queue->next < queue->count) {
         if (queue->next + 1 >= queue->visiting + size) {
             pthread_cond_wait(&queue->changed, &queue->lock);
             continue;
         }
         size_t index = queue->next++;
         pthread_mutex_unlock(&queue->lock);
-        load_after(queue->recording, index,
-                   index > queue->first ? &queue->ring[(index - 1) % size] : NULL,
+        load_after(queue->recording, queue->first + index * queue->spacing,
+                   index > 0 && queue->spacing == 1 ? &queue->ring[(index - 1) % size] : NULL,
                    &queue->ring[index % size]);
         pthread_mutex_lock(&queue->lock);
         queue->loaded[index % size] = index + 1;
@@ -177,7 +180,9 @@ static const loaded_pair *wait_for_pair(read_ahead *queue, size_t index)
 static size_t readers_wanted(const mote_recording *recording)
 {
     int64_t threads = recording->settings.device.threads;
-    int64_t wanted = ((threads > 0 ? threads : sysconf(_SC_NPROCESSORS_ONLN)) + 1) / 2;
+    const mote_ranks *ranks = recording->settings.device.ranks;
+    int64_t cores = sysconf(_SC_NPROCESSORS_ONLN) / (ranks ? ranks->local_count : 1);
+    int64_t wanted = ((threads > 0 ? threads : cores) + 1) / 2;
     int64_t room = READ_AHEAD_PIXELS / ((int64_t)recording->width * recording->height);
     wanted = wanted < room ? wanted : room;
     return (size_t)(wanted < 1 ? 1 : wanted > MAX_READERS ? MAX_READERS : wanted);
@@ -195,16 +200,17 @@ static void stop_reading(read_ahead *queue)
         loaded_pair_free(&queue->ring[i]);
 }
 
-mote_status visit_pairs(mote_recording *recording, size_t first, const char *stage,
-                        const mote_recording_observer *observer, pair_visitor *visit, void *context,
-                        mote_error *error)
+mote_status visit_spaced_pairs(mote_recording *recording, size_t first, size_t spacing,
+                               pair_visitor *visit, void *context, mote_error *error)
 {
-    size_t readers = readers_wanted(recording), total = recording->list.pair_count - first;
+    if (first >= recording->list.pair_count)
+        return MOTE_OK;
+    size_t readers = readers_wanted(recording);
     read_ahead queue = {.recording = recording,
                         .ring_size = readers + HELD_PAIRS,
                         .first = first,
-                        .next = first,
-                        .visiting = first,
+                        .spacing = spacing,
+                        .count = (recording->list.pair_count - first + spacing - 1) / spacing,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .changed = PTHREAD_COND_INITIALIZER};
     while (queue.reader_count < readers &&
@@ -213,18 +219,40 @@ mote_status visit_pairs(mote_recording *recording, size_t first, const char *sta
     mote_status status = queue.reader_count > 0
                              ? MOTE_OK
                              : MOTE_FAIL(error, MOTE_NO_MEMORY, "cannot start a thread");
-    mote_piv_expect(recording->piv, total);
-    for (size_t done = 0; status == MOTE_OK && done < total; done++) {
-        status = observer_progress(observer, stage, done, total, error);
-        if (status != MOTE_OK)
-            break;
-        const loaded_pair *pair = wait_for_pair(&queue, first + done);
-        report_bad_frames(recording, pair, observer);
-        status = visit(context, first + done, pair, error);
-    }
+    mote_piv_expect(recording->piv, queue.count);
+    for (size_t done = 0; status == MOTE_OK && done < queue.count; done++)
+        status = visit(context, first + done * spacing, wait_for_pair(&queue, done), error);
     mote_piv_expect(recording->piv, 0);
     stop_reading(&queue);
-    if (status == MOTE_OK)
-        (void)observer_progress(observer, stage, total, total, NULL);
     return status;
+}
+
+typedef struct observed_visit {
+    mote_recording *recording;
+    size_t first;
+    const char *stage;
+    const mote_recording_observer *observer;
+    pair_visitor *visit;
+    void *context;
+} observed_visit;
+
+static mote_status observe_and_visit(void *context, size_t index, const loaded_pair *pair,
+                                     mote_error *error)
+{
+    const observed_visit *job = context;
+    MOTE_TRY(observer_progress(job->observer, job->stage, index - job->first,
+                               job->recording->list.pair_count - job->first, error));
+    report_bad_frames(job->recording, pair, job->observer);
+    return job->visit(job->context, index, pair, error);
+}
+
+mote_status visit_pairs(mote_recording *recording, size_t first, const char *stage,
+                        const mote_recording_observer *observer, pair_visitor *visit, void *context,
+                        mote_error *error)
+{
+    observed_visit job = {recording, first, stage, observer, visit, context};
+    MOTE_TRY(visit_spaced_pairs(recording, first, 1, observe_and_visit, &job, error));
+    size_t total = recording->list.pair_count - first;
+    (void)observer_progress(observer, stage, total, total, NULL);
+    return MOTE_OK;
 }

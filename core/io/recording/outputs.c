@@ -142,6 +142,15 @@ mote_status outputs_write(run_outputs *outputs, size_t index, const mote_dataset
     return MOTE_OK;
 }
 
+mote_status outputs_write_unlisted(run_outputs *outputs, size_t index, const mote_dataset *result,
+                                   mote_error *error)
+{
+    for (size_t i = 0; i < outputs->count; i++)
+        MOTE_TRY(series_write_file(outputs->each[i].series,
+                                   outputs->recording->list.pairs[index].step, result, error));
+    return MOTE_OK;
+}
+
 mote_status outputs_keep(run_outputs *outputs, size_t index, mote_error *error)
 {
     mote_pair pair = mote_recording_pair(outputs->recording, index);
@@ -159,12 +168,14 @@ void digest_file(uint64_t *digest, const char *path)
     digest_bytes(digest, stamp, sizeof stamp);
 }
 
-void outputs_stamp(const run_outputs *outputs, size_t index, uint64_t *digest)
+uint64_t outputs_stamp(const run_outputs *outputs, size_t index)
 {
+    uint64_t digest = EMPTY_DIGEST;
     for (size_t i = 0; i < outputs->count; i++) {
         char path[PATH_MAX];
         series_step_path(outputs->each[i].series, outputs->recording->list.pairs[index].step,
                          MOTE_FORMAT_VTI, path);
-        digest_file(digest, path);
+        digest_file(&digest, path);
     }
+    return digest;
 }

@@ -30,11 +30,15 @@ mote_status outputs_clear(const run_outputs *outputs, mote_error *error);
 mote_status outputs_write(run_outputs *outputs, size_t index, const mote_dataset *result,
                           mote_error *error);
 
-/* Counts a pair's files, which an interrupted run wrote, as part of the series. */
+/* Writes a step that another rank will list. */
+mote_status outputs_write_unlisted(run_outputs *outputs, size_t index, const mote_dataset *result,
+                                   mote_error *error);
+
+/* Counts a pair's files, which an interrupted run or another rank wrote, as part of the series. */
 mote_status outputs_keep(run_outputs *outputs, size_t index, mote_error *error);
 
-/* Adds the sizes and times of a pair's files to the digest. */
-void outputs_stamp(const run_outputs *outputs, size_t index, uint64_t *digest);
+/* A digest of the sizes and times of a pair's files. */
+uint64_t outputs_stamp(const run_outputs *outputs, size_t index);
 
 /* Adds a file's size and time, or its absence. */
 void digest_file(uint64_t *digest, const char *path);

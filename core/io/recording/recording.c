@@ -1,7 +1,6 @@
 /* A recording's life: open, set up, compute a pair or the ensemble, close. */
-#include "core/io/recording/recording.h"
-
 #include "core/base/float_mode.h"
+#include "core/io/recording/turns.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,13 +25,17 @@ mote_status mote_recording_open(const char *const *paths, size_t path_count,
 {
     *opened = NULL;
     mote_recording *recording = calloc(1, sizeof *recording);
+    const mote_ranks *ranks = settings ? settings->device.ranks : NULL;
     if (!recording)
-        return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
+        return mote_ranks_agree(ranks, MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory"), error);
     if (settings)
         recording->settings = *settings;
     else
         mote_recording_default_settings(&recording->settings);
-    mote_status status = list_pairs(recording, paths, path_count, observer, error);
+    mote_status status =
+        mote_ranks_agree(ranks, list_pairs(recording, paths, path_count, observer, error), error);
+    if (status == MOTE_OK && is_shared(recording))
+        status = ranks_check_same_job(ranks, digest_job(recording), "frames", error);
     if (status == MOTE_OK)
         *opened = recording;
     else
@@ -137,9 +140,14 @@ mote_status recording_start_engine(mote_recording *recording, mote_error *error)
 static mote_status prepare_engine(mote_recording *recording,
                                   const mote_recording_observer *observer, mote_error *error)
 {
-    MOTE_TRY(recording_start_engine(recording, error));
-    MOTE_TRY(prepare_mask(recording, observer, error));
-    return prepare_background(recording, observer, error);
+    const mote_ranks *ranks = ranks_of(recording);
+    mote_status status = recording_start_engine(recording, error);
+    if (status == MOTE_OK)
+        status = prepare_mask(recording, observer, error);
+    MOTE_TRY(mote_ranks_agree(ranks, status, error));
+    uint64_t size = (uint64_t)recording->width << 32 | (uint64_t)recording->height;
+    MOTE_TRY(ranks_check_same_job(ranks, size, "frames", error));
+    return mote_ranks_agree(ranks, prepare_background(recording, observer, error), error);
 }
 
 mote_status recording_set_up(mote_recording *recording, const mote_recording_observer *observer,
@@ -171,7 +179,8 @@ mote_status recording_load(mote_recording *recording, size_t index, mote_error *
     return pair_status(&recording->current, error);
 }
 
-static mote_status use_masks(mote_recording *recording, const loaded_pair *pair, mote_error *error)
+mote_status recording_use_masks(mote_recording *recording, const loaded_pair *pair,
+                                mote_error *error)
 {
     if (!recording->list.masks)
         return MOTE_OK;
@@ -183,7 +192,7 @@ mote_status recording_correlate(mote_recording *recording, const loaded_pair *pa
 {
     MOTE_TRY(pair_status(pair, error));
     double start = steady_seconds();
-    MOTE_TRY(use_masks(recording, pair, error));
+    MOTE_TRY(recording_use_masks(recording, pair, error));
     MOTE_TRY(
         mote_piv_process(recording->piv, &pair->first->image, &pair->second->image, result, error));
     recording->summary.compute_seconds += steady_seconds() - start;
@@ -201,11 +210,23 @@ static mote_status add_to_ensemble(void *context, size_t index, const loaded_pai
         return MOTE_OK;
     }
     double start = steady_seconds();
-    MOTE_TRY(use_masks(recording, pair, error));
+    MOTE_TRY(recording_use_masks(recording, pair, error));
     MOTE_TRY(
         mote_piv_ensemble_add(recording->piv, &pair->first->image, &pair->second->image, error));
     recording->summary.compute_seconds += steady_seconds() - start;
     recording->tally.pairs++;
+    return MOTE_OK;
+}
+
+static mote_status sweep_alone(mote_recording *recording, const char *stage,
+                               const mote_recording_observer *observer, mote_error *error)
+{
+    MOTE_TRY(visit_pairs(recording, 0, stage, observer, add_to_ensemble, recording, error));
+    if (recording->tally.pairs == 0)
+        return MOTE_OK;
+    double start = steady_seconds();
+    MOTE_TRY(mote_piv_ensemble_end_sweep(recording->piv, &recording->ensemble, error));
+    recording->summary.compute_seconds += steady_seconds() - start;
     return MOTE_OK;
 }
 
@@ -217,12 +238,10 @@ static mote_status sweep_ensemble(mote_recording *recording,
         (void)snprintf(stage, sizeof stage, "Ensemble, sweep %d of %d", sweep,
                        mote_piv_ensemble_sweeps(recording->piv));
         recording->tally = (run_tally){0};
-        MOTE_TRY(visit_pairs(recording, 0, stage, observer, add_to_ensemble, recording, error));
+        MOTE_TRY(
+            (is_shared(recording) ? share_sweep : sweep_alone)(recording, stage, observer, error));
         if (recording->tally.pairs == 0)
             return MOTE_FAIL(error, MOTE_BAD_INPUT, "no pair has two frames that can be used");
-        double start = steady_seconds();
-        MOTE_TRY(mote_piv_ensemble_end_sweep(recording->piv, &recording->ensemble, error));
-        recording->summary.compute_seconds += steady_seconds() - start;
     }
     recording->summary.velocity_unit = mote_dataset_find(recording->ensemble, "velocity")->unit;
     tally_result(&recording->tally, 0, 0, mote_piv_diagnose(recording->piv));
@@ -237,6 +256,7 @@ static mote_status compute_ensemble(mote_recording *recording,
     if (status != MOTE_OK) { /* so that the next call does not add to half a sweep */
         mote_piv_destroy(recording->piv);
         recording->piv = NULL;
+        recording->ensemble = NULL;
         recording->is_set_up = false;
         recording->summary.device = NULL;
         recording->tally = (run_tally){0};
@@ -254,8 +274,10 @@ static mote_status compute(mote_recording *recording, size_t index,
     if (recording->settings.ensemble)
         return compute_ensemble(recording, observer, result, error);
     recording->tally = (run_tally){0};
-    MOTE_TRY(recording_load(recording, index, error));
-    MOTE_TRY(recording_correlate(recording, &recording->current, result, error));
+    mote_status status = recording_load(recording, index, error);
+    if (status == MOTE_OK)
+        status = recording_correlate(recording, &recording->current, result, error);
+    MOTE_TRY(mote_ranks_agree(ranks_of(recording), status, error));
     recording->tally.pairs = 1;
     tally_result(&recording->tally, index, 0, mote_piv_diagnose(recording->piv));
     return MOTE_OK;

@@ -37,6 +37,7 @@ struct mote_recording {
 
     flow_statistics statistics; /* for mote_recording_statistics */
     size_t averaged_pairs;
+    bool has_average; /* one of those was good */
 
     loaded_pair current;          /* for mote_recording_compute */
     const mote_dataset *ensemble; /* once it is known */
@@ -53,6 +54,9 @@ int frame_height(const mote_recording *recording);
 
 /* Reads a pair into `current`. */
 mote_status recording_load(mote_recording *recording, size_t index, mote_error *error);
+
+mote_status recording_use_masks(mote_recording *recording, const loaded_pair *pair,
+                                mote_error *error);
 
 /* Fails for a pair that did not load. The time counts as computing. */
 mote_status recording_correlate(mote_recording *recording, const loaded_pair *pair,
@@ -77,7 +81,11 @@ mote_status visit_pairs(mote_recording *recording, size_t first, const char *sta
                         const mote_recording_observer *observer, pair_visitor *visit, void *context,
                         mote_error *error);
 
-/* Each gives the engine what the settings ask for, if anything. */
+/* Likewise for one pair in every `spacing`, and without a word to any observer. */
+mote_status visit_spaced_pairs(mote_recording *recording, size_t first, size_t spacing,
+                               pair_visitor *visit, void *context, mote_error *error);
+
+/* Each gives the engine what the settings ask for, if anything. Only the second is collective. */
 mote_status prepare_mask(mote_recording *recording, const mote_recording_observer *observer,
                          mote_error *error);
 mote_status prepare_background(mote_recording *recording, const mote_recording_observer *observer,

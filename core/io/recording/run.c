@@ -1,6 +1,8 @@
 /* A whole recording, from its frames to files. */
+#include "core/base/digest.h"
 #include "core/base/float_mode.h"
 #include "core/io/recording/store.h"
+#include "core/io/recording/turns.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -40,21 +42,29 @@ static mote_status keep_for_later(const run_ledger *ledger, size_t total, mote_s
                      error->message, ledger->done, total);
 }
 
+static mote_status run_alone(mote_recording *recording, run_outputs *outputs,
+                             const mote_recording_observer *observer, run_ledger *ledger,
+                             arena *memory, mote_error *error)
+{
+    sequence_run run = {.recording = recording};
+    MOTE_TRY(ledger_open(ledger, recording, outputs, observer, memory, error));
+    recording->summary.resumed_pairs = ledger->tally.pairs;
+    MOTE_TRY(store_start(ledger, outputs, memory, &run.store, error));
+    mote_status status =
+        visit_pairs(recording, ledger->done, "Pairs", observer, correlate_and_store, &run, error);
+    return store_stop(run.store, status, error);
+}
+
 static mote_status run_sequence(mote_recording *recording, run_outputs *outputs,
                                 const mote_recording_observer *observer, arena *memory,
                                 mote_error *error)
 {
-    run_ledger ledger;
-    sequence_run run = {.recording = recording};
+    run_ledger ledger = {0};
     MOTE_TRY(recording_set_up(recording, observer, error));
-    MOTE_TRY(ledger_open(&ledger, recording, outputs, observer, memory, error));
-    recording->summary.resumed_pairs = ledger.tally.pairs;
-    MOTE_TRY(store_start(&ledger, outputs, memory, &run.store, error));
-    mote_status status =
-        visit_pairs(recording, ledger.done, "Pairs", observer, correlate_and_store, &run, error);
-    status = store_stop(run.store, status, error);
+    mote_status status = (is_shared(recording) ? share_sequence : run_alone)(
+        recording, outputs, observer, &ledger, memory, error);
     recording->tally = ledger.tally;
-    if (ledger.tally.results == 0)
+    if (ledger.tally.results == 0 || !mote_ranks_is_first(ranks_of(recording)))
         return status;
     if (status == MOTE_OK)
         status = write_statistics(&ledger, outputs, memory, error);
@@ -69,8 +79,19 @@ static mote_status run_single(mote_recording *recording, run_outputs *outputs,
 {
     const mote_dataset *result = NULL;
     MOTE_TRY(mote_recording_compute(recording, 0, observer, &result, error));
+    if (!mote_ranks_is_first(ranks_of(recording)))
+        return MOTE_OK;
     MOTE_TRY(outputs_clear(outputs, error));
     return outputs_write(outputs, 0, result, error);
+}
+
+static mote_status check_same_outputs(const mote_ranks *ranks, const char *const *paths,
+                                      size_t count, mote_error *error)
+{
+    uint64_t digest = EMPTY_DIGEST;
+    for (size_t i = 0; i < count; i++)
+        digest_text(&digest, paths[i]);
+    return ranks_check_same_job(ranks, digest, "outputs", error);
 }
 
 static void forget_last_run(mote_recording *recording)
@@ -91,11 +112,15 @@ mote_status mote_recording_run(mote_recording *recording, const char *const *out
     arena memory = {0};
     run_outputs files;
     bool is_single = recording->list.pair_count == 1 || recording->settings.ensemble;
-    mote_status status = outputs_open(&files, recording, outputs, output_count, &memory, error);
+    const mote_ranks *ranks = ranks_of(recording);
+    mote_status status = mote_ranks_agree(
+        ranks, outputs_open(&files, recording, outputs, output_count, &memory, error), error);
+    if (status == MOTE_OK)
+        status = check_same_outputs(ranks, outputs, output_count, error);
     if (status == MOTE_OK)
         status = is_single ? run_single(recording, &files, observer, error)
                            : run_sequence(recording, &files, observer, &memory, error);
-    status = outputs_close(&files, status, error);
+    status = mote_ranks_agree(ranks, outputs_close(&files, status, error), error);
     arena_free(&memory);
     summarise_tally(recording);
     float_mode_restore(&host_mode);

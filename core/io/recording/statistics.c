@@ -50,6 +50,23 @@ void statistics_add(flow_statistics *statistics, const mote_dataset *result)
             add_sample(&statistics->moments[i], velocity[3 * i], velocity[3 * i + 1], vorticity[i]);
 }
 
+void statistics_sample(const mote_dataset *result, flow_sample *samples)
+{
+    const float *velocity = mote_dataset_find(result, "velocity")->values;
+    const float *vorticity = mote_dataset_find(result, "vorticity")->values;
+    const uint8_t *flags = mote_dataset_find(result, "flag")->values;
+    for (size_t i = 0, count = mote_dataset_count(result, MOTE_ON_POINTS); i < count; i++)
+        samples[i] = (flow_sample){velocity[3 * i], velocity[3 * i + 1], vorticity[i],
+                                   flags[i] == MOTE_VECTOR_MEASURED};
+}
+
+void statistics_add_samples(point_moments *moments, const flow_sample *samples, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (samples[i].is_measured)
+            add_sample(&moments[i], samples[i].u, samples[i].v, samples[i].vorticity);
+}
+
 enum { VELOCITY, FLAG, SPEED, VORTICITY, RMS, UU, VV, UV, ENERGY, SAMPLES, GHOSTS, ARRAY_COUNT };
 
 static void put_point(const point_moments *moments, size_t i, void *const values[ARRAY_COUNT])

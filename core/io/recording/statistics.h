@@ -33,6 +33,14 @@ mote_status statistics_prepare(flow_statistics *statistics, const mote_dataset *
 
 void statistics_add(flow_statistics *statistics, const mote_dataset *result);
 
+/* The same in two steps, between which the samples may change ranks. */
+typedef struct flow_sample {
+    float u, v, vorticity;
+    bool is_measured;
+} flow_sample;
+void statistics_sample(const mote_dataset *result, flow_sample *samples);
+void statistics_add_samples(point_moments *moments, const flow_sample *samples, size_t count);
+
 mote_status statistics_dataset(const flow_statistics *statistics, arena *memory,
                                mote_dataset *dataset, mote_error *error);
 

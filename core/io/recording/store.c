@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum { QUEUE_SIZE = 3 };
-static const double SAVE_SECONDS = 2; /* the most work that a sudden end can cost */
 
 typedef struct waiting_result {
     bool failed;
@@ -34,20 +33,16 @@ static mote_status record(result_store *store, const waiting_result *waiting, mo
     run_ledger *ledger = store->ledger;
     size_t index = ledger->done;
     if (waiting->failed) {
-        ledger->failed[ledger->done++] = true;
-        ledger->tally.failed_pairs++;
+        ledger_enter(ledger, store->outputs->recording, NULL, 0);
         return MOTE_OK;
     }
     if (ledger->tally.results == 0)
         MOTE_TRY(outputs_clear(store->outputs, error));
     MOTE_TRY(outputs_write(store->outputs, index, &waiting->dataset, error));
     statistics_add(&ledger->statistics, &waiting->dataset);
-    outputs_stamp(store->outputs, index, &ledger->stamps);
-    tally_result(&ledger->tally, index, store->outputs->recording->list.pairs[index].step,
-                 &waiting->diagnostics);
-    ledger->tally.pairs++;
-    ledger->done++;
-    if (steady_seconds() - store->saved_at < SAVE_SECONDS)
+    ledger_enter(ledger, store->outputs->recording, &waiting->diagnostics,
+                 outputs_stamp(store->outputs, index));
+    if (steady_seconds() - store->saved_at < LEDGER_SECONDS)
         return MOTE_OK;
     MOTE_TRY(ledger_save(ledger, error));
     store->saved_at = steady_seconds();
