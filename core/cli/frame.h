@@ -16,6 +16,10 @@ void clear_progress(void);
 mote_status join_ranks(cli_call *call, mote_error *error);
 void leave_ranks(void);
 
+/* Ranks may have different command lines. Prints the first one's problem, and exits if this rank
+ * had none. MOTE_CANCELLED stands for --help. */
+void agree_on_usage(const cli_call *call, mote_status own, mote_error *problem);
+
 /* False on all ranks but the first, which would only repeat it. */
 bool is_heard(void);
 

@@ -25,9 +25,7 @@ __attribute__((format(printf, 2, 3))) static _Noreturn void refuse(const cli_cal
     va_start(arguments, format);
     (void)vsnprintf(problem.message, sizeof problem.message, format, arguments);
     va_end(arguments);
-    if (is_heard())
-        (void)fprintf(stderr, "mote: %s; see `mote %s --help`\n", problem.message,
-                      call->command->name);
+    agree_on_usage(call, MOTE_BAD_SETTING, &problem);
     exit(EXIT_USAGE);
 }
 
@@ -104,6 +102,7 @@ static void read_option(cli_call *call, const cli_settings *settings, const char
 {
     if (strcmp(option, "--help") == 0 || strcmp(option, "-h") == 0) {
         print_command_help(call->command, settings, common_options);
+        agree_on_usage(call, MOTE_CANCELLED, &(mote_error){"another rank was asked for help"});
         exit(EXIT_SUCCESS);
     }
     if (option[1] == '-')
@@ -141,4 +140,5 @@ void cli_parse(cli_call *call, const cli_settings *settings)
             read_option(call, settings, word, &rest);
     }
     check_operands(call);
+    agree_on_usage(call, MOTE_OK, &(mote_error){""});
 }

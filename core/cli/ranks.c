@@ -37,6 +37,18 @@ mote_status join_ranks(cli_call *call, mote_error *error)
     return mote_ranks_agree(joined, status, error);
 }
 
+void agree_on_usage(const cli_call *call, mote_status own, mote_error *problem)
+{
+    mote_status status = mote_ranks_agree(call->ranks, own, problem);
+    if (status == MOTE_OK || own == MOTE_CANCELLED)
+        return;
+    if (is_heard())
+        (void)fprintf(stderr, "mote: %s; see `mote %s --help`\n", problem->message,
+                      call->command->name);
+    if (own == MOTE_OK)
+        exit(EXIT_USAGE);
+}
+
 int cli_rank_count(const cli_call *call)
 {
     return call->ranks ? call->ranks->count : 1;
