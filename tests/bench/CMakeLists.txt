@@ -6,3 +6,8 @@ target_link_libraries(locate_points PRIVATE mote_core)
 add_executable(peak peak.c)
 target_link_libraries(peak PRIVATE mote_core)
 mote_add_program(peak peak_kernels.c peak)
+
+# For ranks.py.
+add_executable(ranks_probe ranks_probe.c)
+target_link_libraries(ranks_probe PRIVATE mote_core)
+target_link_options(ranks_probe PRIVATE -Wl,--wrap=thread_pool_run,--wrap=device_launch)

@@ -1,0 +1,177 @@
+#!/usr/bin/env python3
+"""Measure how Mote scales over threads and ranks, and estimate it for a cluster.
+
+`speed` wants two idle cores. Beside two threads and two ranks it times two independent processes
+with half the particles each, which is all that the machine can give. The exit status is 1 if a
+target is missed. The other parts count or compare, and any machine will do.
+"""
+
+import argparse
+import json
+import math
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from launcher import ENVIRONMENT, mpirun
+from transport_models import ROOT, reference, with_flux_mesh
+from transport_runs import write_model
+
+PROGRAMS = ROOT / "build/bin"
+MODELS = {
+    "c5g7-2d": lambda: reference("c5g7-2d"),
+    "c5g7-3d-200^3": lambda: with_flux_mesh(*reference("c5g7-3d"), 200),
+}
+# Model, particles, active batches, and the least gains that two threads and two ranks aim for.
+SPEED_CASES = [
+    ("c5g7-2d", 1_000, 400, None, None),
+    ("c5g7-2d", 10_000, 40, 1.85, None),
+    ("c5g7-2d", 100_000, 4, 1.85, 1.8),
+    ("c5g7-3d-200^3", 100_000, 3, None, None),
+]
+HOST_CASES = [
+    ("c5g7-2d", 1_000, 200),
+    ("c5g7-2d", 10_000, 20),
+    ("c5g7-2d", 100_000, 3),
+    ("c5g7-3d-200^3", 100_000, 2),
+]
+LATENCY, BANDWIDTH = 5e-6, 1e9  # assumed of a cluster, for each rank: s, and bytes/s
+SITE_BYTES = 32
+
+
+def start(command, folder):
+    words = list(map(str, command))
+    return subprocess.Popen(words, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True)
+
+
+def answer(job):
+    output = job.communicate()[0]
+    if job.returncode:
+        sys.exit(f"{job.args} failed")
+    return json.loads(output)
+
+
+def transport(particles, batches, threads=1, output="a.vtt"):
+    sizes = ["--particles", particles, "--inactive", 2, "--batches", 2 + batches]
+    where = ["--device", "cpu", "--threads", threads, "-o", output]
+    return [PROGRAMS / "mote", "transport", "model.xml", "--json", "--quiet", *sizes, *where]
+
+
+def active_seconds(folder, *commands):
+    jobs = [start(command, folder) for command in commands]
+    return max(answer(job)["seconds"]["active"] for job in jobs)
+
+
+def gains(folder, particles, batches):
+    whole = transport(particles, batches)
+    halves = [transport(particles // 2, batches, output=name) for name in ("a.vtt", "b.vtt")]
+    halves[1] += ["--seed", 2]
+    alone = active_seconds(folder, whole)
+    ways = [[transport(particles, batches, threads=2)], [mpirun(whole, whole)], halves]
+    return [alone / active_seconds(folder, *commands) for commands in ways]
+
+
+def speed(options, top):
+    print(f"{'Gain over one thread':26}{'2 threads':>12}{'2 ranks':>12}{'2 processes':>13}")
+    is_met = True
+    for name, particles, batches, *targets in (SPEED_CASES[i] for i in options.rows):
+        trials = [gains(top / name, particles, batches) for _ in range(options.repeats)]
+        medians = [statistics.median(each) for each in zip(*trials, strict=True)]
+        misses = [aim for gain, aim in zip(medians, targets, strict=False) if gain < (aim or 0)]
+        is_met &= not misses
+        print(
+            f"{name:16}{particles:10,}{medians[0]:12.2f}{medians[1]:12.2f}{medians[2]:13.2f}",
+            *(f" MISSES {aim}" for aim in misses),
+            flush=True,
+        )
+    return is_met
+
+
+def probe(folder, ranks, particles, batches):
+    return answer(start([PROGRAMS / "ranks_probe", ".", ranks, particles, batches], folder))
+
+
+def seconds_of(batch):
+    return batch["kernels"] + batch["threaded"] + batch["serial"]
+
+
+def host(options, top):
+    print(f"{'A batch on one thread':26}{'ms':>10}{'kernels':>10}{'threaded':>10}{'serial':>10}")
+    for name, particles, batches in (HOST_CASES[i] for i in options.rows):
+        batch = probe(top / name, 1, particles, batches)
+        total = seconds_of(batch)
+        shares = (f"{batch[part] / total:10.2%}" for part in ("kernels", "threaded", "serial"))
+        print(f"{name:16}{particles:10,}{1e3 * total:10.2f}", *shares, sep="", flush=True)
+    return True
+
+
+def efficiency(batch, ranks, work, moved):
+    """Trees for gathers, and reduce-scatter with allgather for sums."""
+    calls = batch["gathers"][0] + batch["broadcasts"][0] + 2 * batch["sums"][0]
+    steps = calls * math.ceil(math.log2(ranks)) + batch["sends"][0]
+    volume = ranks * batch["gathers"][1] + batch["broadcasts"][1] + 2 * batch["sums"][1] + moved
+    return work / (work + steps * LATENCY + volume / BANDWIDTH)
+
+
+def messages(_, top):
+    share, folder = 2_000, top / "c5g7-2d"
+    kinds = ("gathers", "sums", "sends")
+    print(f"One rank in a batch, {share:,} particles a rank: calls, and bytes")
+    print("ranks", *(f"{kind:>16}" for kind in kinds), "  sites sent / sqrt(particles)", sep="")
+    spreads = []
+    for ranks in (2, 4, 8, 16):
+        batch = probe(folder, ranks, share * ranks, 40)
+        spreads.append(batch["sends"][1] / SITE_BYTES / math.sqrt(share * ranks))
+        counts = (f"{batch[kind][0]:7.1f}{batch[kind][1]:9,.0f}" for kind in kinds)
+        print(f"{ranks:5}", *counts, f"{spreads[-1]:10.2f}", sep="", flush=True)
+
+    print(f"\nEstimate for 1,000 ranks, at {1e6 * LATENCY:g} us and {BANDWIDTH / 1e9:g} GB/s")
+    for name in MODELS:
+        alone = probe(top / name, 1, 20_000, 2)
+        batch = probe(top / name, 2, 4_000, 2)
+        for each in (1_000, 10_000, 100_000, 1_000_000):
+            work = alone["kernels"] * each / 20_000
+            moved = SITE_BYTES * max(spreads) * math.sqrt(1000 * each)
+            # Every rank folds the whole tally, so the host's work counts as lost.
+            fixed = min(seconds_of(alone) - alone["kernels"], 1.0) if "200" in name else 0
+            share = efficiency(batch, 1000, work + fixed, moved) * work / (work + fixed)
+            print(f"{name:16}{each:10,} a rank{share:8.0%} efficient", flush=True)
+    return True
+
+
+def memory(_, top):
+    share = 100_000
+    print(f"Peak memory at {share:,} particles a rank, MiB")
+    peaks = {}
+    for ranks in (2, 3, 4, 8):
+        timed = ["time", "--append", "--output", f"{ranks}.kb", "--format", "%M"]
+        command = timed + transport(share * ranks, 1) + ["--checkpoint", f"{ranks}.checkpoint"]
+        answer(start(mpirun(*[command] * ranks), top / "c5g7-2d"))
+        sizes = [int(line) / 1024 for line in (top / f"c5g7-2d/{ranks}.kb").read_text().split()]
+        peaks[ranks] = max(sizes)
+        print(f"{ranks} ranks: {min(sizes):.1f} to {max(sizes):.1f}", flush=True)
+    # One more rank's sites would add this much; MPI's own buffers add a little for each peer.
+    return peaks[8] - peaks[2] < share * SITE_BYTES / 2**20
+
+
+def main():
+    parts = {part.__name__: part for part in (speed, host, messages, memory)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--rows", nargs="+", type=int, choices=range(4), default=range(4))
+    parser.add_argument("--repeats", type=int, default=5)
+    options = parser.parse_args()
+    results = []
+    with tempfile.TemporaryDirectory() as top:
+        for name, make in MODELS.items():
+            write_model(Path(top) / name, *make())
+        for part in options.parts:
+            results.append(parts[part](options, Path(top)))
+            print()
+    return not all(results)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
