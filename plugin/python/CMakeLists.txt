@@ -3,6 +3,9 @@
 set(package "${PROJECT_BINARY_DIR}/python/mote")
 file(MAKE_DIRECTORY "${package}")
 file(GLOB entries CONFIGURE_DEPENDS mote/*)
+# The plugin finds the package from its own place, which a link could hide.
+list(FILTER entries EXCLUDE REGEX "/(plugin|__pycache__)$")
+configure_file(mote/plugin/MotePython.py "${package}/plugin/MotePython.py" COPYONLY)
 foreach(entry IN LISTS entries ITEMS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
         "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "${MOTE_INTERFACE_FOLDER}")
     cmake_path(GET entry FILENAME name)

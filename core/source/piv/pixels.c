@@ -40,7 +40,10 @@ mote_status grid_as_image(const mote_dataset *grid, const char *role, const char
                           arena *memory, mote_image *image, mote_error *error)
 {
     if (!grid || grid->kind != MOTE_REGULAR_GRID || grid->array_count == 0)
-        return MOTE_FAIL(error, MOTE_BAD_INPUT, "the %s must be an image with point data", role);
+        return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                         "the %s must be an image with point data, as ParaView's PNG, TIFF and "
+                         "JPEG readers give; GDAL's gives cell data",
+                         role);
     if (grid->points[2] != 1)
         return MOTE_FAIL(error, MOTE_BAD_INPUT,
                          "the %s is %d points deep; take one plane of it with Extract Subset", role,

@@ -1,0 +1,172 @@
+"""Applies a source's look to ParaView's proxies, by the rules of plugin/paraview/Sources/Look.h."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from paraview.modules.vtkRemotingServerManager import vtkSMCoreUtilities, vtkSMPropertyHelper
+from paraview.modules.vtkRemotingViews import (
+    vtkSMParaViewPipelineControllerWithRendering,
+    vtkSMTransferFunctionProxy,
+)
+
+Json = dict[str, Any]
+
+# On a colour map that follows a look, this annotation holds the range or the labels last given.
+GIVEN = "mote.given"
+
+
+def value_of(proxy: Any, name: str) -> Any:
+    return vtkSMPropertyHelper(proxy, name)
+
+
+def set_values(proxy: Any, **properties: list[Any]) -> None:
+    for name, values in properties.items():
+        if proxy.GetProperty(name) is None:
+            continue
+        if len(values) != 1:
+            value_of(proxy, name).SetNumberOfElements(len(values))
+        for index, value in enumerate(values):
+            value_of(proxy, name).Set(index, value)
+    proxy.UpdateVTKObjects()
+
+
+def _map_name(array: str) -> str:
+    return vtkSMCoreUtilities.SanitizeName(array) + ".PVLookupTable"
+
+
+def _signature(colours: Any) -> str:
+    """What a user would have changed, had they taken the map over."""
+    numbers = [0.0, 0.0]
+    if value_of(colours, "IndexedLookup").GetAsInt():
+        numbers = value_of(colours, "IndexedColors").GetDoubleArray()
+    else:
+        colours.GetRange(numbers)
+    return " ".join(f"{number:.6g}" for number in numbers)
+
+
+def _follow(colours: Any, look: Json) -> None:
+    if "range" in look:
+        for function in (colours, value_of(colours, "ScalarOpacityFunction").GetAsProxy()):
+            vtkSMTransferFunctionProxy.RescaleTransferFunction(function, *look["range"], False)
+    else:
+        set_values(
+            colours,
+            IndexedLookup=[1],
+            Annotations=look["annotations"],
+            IndexedColors=look["colors"],
+        )
+    colours.UpdateVTKObjects()
+    colours.SetAnnotation(GIVEN, _signature(colours))
+
+
+def _dress_map(colours: Any, look: Json) -> None:
+    if "preset" in look:
+        colours.ApplyPreset(look["preset"], True)
+    set_values(colours, AutomaticRescaleRangeMode=["Never"])
+    _follow(colours, look)
+    if look.get("log"):
+        colours.MapControlPointsToLogSpace()
+        set_values(colours, UseLogScale=[1])
+        colours.SetAnnotation(GIVEN, _signature(colours))
+
+
+def _changes(earlier: Json, later: Json) -> Json:
+    return {key: value for key, value in later.items() if earlier.get(key) != value}
+
+
+def _dress_representation(shown: Any, look: Json, earlier: Json) -> None:
+    if shown.IsA("vtkSMPVRepresentationProxy"):
+        if "representation" in _changes(earlier, look):
+            shown.SetRepresentationType(look["representation"])
+        if "array" in _changes(earlier, look):
+            shown.SetScalarColoring(look["array"], int(look["association"] != "POINTS"))
+    set_values(shown, **_changes(earlier.get("properties", {}), look.get("properties", {})))
+
+
+def _consumers(proxy: Any) -> Iterator[Any]:
+    return filter(None, map(proxy.GetConsumerProxy, range(proxy.GetNumberOfConsumers())))
+
+
+def _arrange_port(source: Any, index: int, view: Any, earlier: Json, look: Json) -> None:
+    shown = view.FindRepresentation(source, index)
+    has_colours = shown is not None and shown.IsA("vtkSMPVRepresentationProxy")
+    if shown and earlier and earlier != look:
+        _dress_representation(shown, look, earlier)
+    if has_colours and not earlier and not look["legend"]:
+        shown.SetScalarBarVisibility(view, False)
+    is_visible = bool(shown and value_of(shown, "Visibility").GetAsInt())
+    # Once the user has hidden a port, it stays hidden.
+    is_ours = shown is None or shown.HasAnnotation(GIVEN) or is_visible
+    is_due = "visible" in _changes(earlier, look) and look["visible"] != is_visible
+    if not (view.IsA("vtkSMRenderViewProxy") and is_due and is_ours):
+        return
+    controller = vtkSMParaViewPipelineControllerWithRendering()
+    if shown := controller.SetVisibility(source, index, view, look["visible"]):
+        shown.SetAnnotation(GIVEN, None if look["visible"] else "hidden")
+        if look["visible"] and shown.GetUsingScalarColoring():
+            shown.SetScalarBarVisibility(view, look["legend"])
+
+
+class Look:
+    """It is handed its source at each call, so that it keeps no proxy alive."""
+
+    def __init__(self) -> None:
+        self._ports: Json = {}
+        self._arrays: Json = {}
+        self._arranged: Json = {}
+        self._filled: dict[str, list[str]] = {}
+
+    def read(self, source: Any) -> None:
+        """Takes up the latest look, and adjusts the colour maps that still follow it."""
+        source.UpdatePropertyInformation()
+        look = json.loads(value_of(source, "Look").GetAsString() or "{}")
+        earlier, self._ports = self._arrays, look.get("ports", {})
+        self._arrays = {_map_name(name): each for name, each in look.get("arrays", {}).items()}
+        for name, array in self._arrays.items():
+            colours = source.GetSessionProxyManager().GetProxy("lookup_tables", name)
+            is_new = colours and array != earlier.get(name)
+            if is_new and colours.GetAnnotation(GIVEN) == _signature(colours):
+                _follow(colours, array)
+
+    def dress(self, source: Any, group: str, proxy: Any) -> None:
+        """For a colour map, legend or representation that has just been made."""
+        if group == "representations":
+            given = value_of(proxy, "Input") if proxy.GetProperty("Input") else None
+            if given and given.GetAsProxy() is source and str(given.GetOutputPort()) in self._ports:
+                _dress_representation(proxy, self._ports[str(given.GetOutputPort())], {})
+            return
+        colours = value_of(proxy, "LookupTable").GetAsProxy() if group == "scalar_bars" else proxy
+        name = source.GetSessionProxyManager().GetProxyName("lookup_tables", colours)
+        look = self._arrays.get(name, {})
+        if group == "scalar_bars" and "title" in look:
+            set_values(proxy, Title=[look["title"]], ComponentTitle=[""])
+        elif group == "lookup_tables" and look and not proxy.HasAnnotation(GIVEN):
+            _dress_map(proxy, look)
+
+    def arrange_views(self, source: Any) -> None:
+        """Shows, hides and dresses the ports whose look has changed."""
+        users = (user for shown in _consumers(source) for user in _consumers(shown))
+        views = {user for user in users if user.IsA("vtkSMViewProxy")}
+        if not views:
+            return
+        earlier, self._arranged = self._arranged, self._ports
+        for index, look in self._ports.items():
+            for view in views:
+                _arrange_port(source, int(index), view, earlier.get(index, {}), look)
+
+    def fill_tables(self, source: Any) -> None:
+        """Copies each fact that has changed into the property that it fills."""
+        each = source.NewPropertyIterator()
+        each.UnRegister(None)
+        each.Begin()
+        while not each.IsAtEnd():
+            name, fact = each.GetKey(), each.GetProperty()
+            each.Next()
+            fills = fact.GetHints() and fact.GetHints().FindNestedElementByName("Fills")
+            if not fills or fact.GetNumberOfElements() < 2:
+                continue
+            texts = [fact.GetElement(index) for index in range(fact.GetNumberOfElements())]
+            if self._filled.get(name) != texts:
+                self._filled[name] = texts
+                source.GetProperty(fills.GetAttribute("property")).Copy(fact)
