@@ -21,7 +21,7 @@ endforeach()
 
 add_library(mote SHARED version.c)
 target_link_libraries(mote PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,mote_core>")
-target_include_directories(mote PUBLIC include)
+target_include_directories(mote PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(mote PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_subdirectory(mpi)

@@ -4,7 +4,8 @@
     samples/write_library.py samples/c5g7/cross_sections.toml
 
 Each table of the file is a material. `scatter` has a row for each incoming group, and the optional
-`mean_cosine`, one value for each incoming group, makes scattering linearly anisotropic.
+`mean_cosine`, one value for each incoming group, makes scattering linearly anisotropic. Data is at
+294 K, unless tables such as [fuel.kelvin.900] give what differs at each temperature.
 """
 
 import sys
@@ -16,7 +17,8 @@ import h5py
 import numpy as np
 
 ROOM_KT = 0.0253  # eV
-BY_GROUP = ("total", "absorption", "fission", "nu-fission", "chi")
+BOLTZMANN = 8.617333262e-5  # eV/K
+BY_GROUP = ("total", "absorption", "fission", "nu-fission", "kappa-fission", "chi")
 
 
 def write_scattering(group: Any, material: dict[str, Any]) -> int:
@@ -32,11 +34,13 @@ def write_scattering(group: Any, material: dict[str, Any]) -> int:
 
 
 def write_material(group: Any, material: dict[str, Any]) -> None:
-    group["kTs/294K"] = ROOM_KT
-    for name in BY_GROUP:
-        if name in material:
-            group[f"294K/{name}"] = np.array(material[name], dtype=float)
-    group.attrs["order"] = write_scattering(group.create_group("294K/scatter_data"), material)
+    for kelvin, differences in material.get("kelvin", {"294": {}}).items():
+        data = material | differences
+        group[f"kTs/{kelvin}K"] = ROOM_KT if kelvin == "294" else BOLTZMANN * int(kelvin)
+        for name in BY_GROUP:
+            if name in data:
+                group[f"{kelvin}K/{name}"] = np.array(data[name], dtype=float)
+        group.attrs["order"] = write_scattering(group.create_group(f"{kelvin}K/scatter_data"), data)
     group.attrs["fissionable"] = "fission" in material
     group.attrs["representation"] = np.bytes_("isotropic")
     group.attrs["scatter_format"] = np.bytes_("legendre")

@@ -6,7 +6,7 @@ if(NOT MPI_C_FOUND)
     return()
 endif()
 add_library(mote_mpi SHARED mpi.c)
-target_include_directories(mote_mpi PUBLIC include)
+target_include_directories(mote_mpi PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_definitions(mote_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 target_link_libraries(mote_mpi PUBLIC MPI::MPI_C PRIVATE mote_options)
 set_target_properties(mote_mpi PROPERTIES VERSION ${PROJECT_VERSION}

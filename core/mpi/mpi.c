@@ -163,3 +163,9 @@ mote_status mote_mpi_world(const mote_ranks **ranks, mote_error *error)
         ((mpi_ranks *)(*ranks)->context)->ends_mpi = !was_started;
     return status;
 }
+
+MPI_Comm mote_mpi_communicator(const mote_ranks *ranks)
+{
+    bool is_mpi = ranks && ranks->gather == gather;
+    return is_mpi ? ((const mpi_ranks *)ranks->context)->communicator : MPI_COMM_NULL;
+}

@@ -1,149 +1,199 @@
 #include "mote/catalyst.h"
 
-#include "plugin/vtk/DatasetView.h"
+#include "plugin/catalyst/ChannelView.h"
+#include "plugin/catalyst/Dial.h"
+#include "plugin/catalyst/Script.h"
+#include "plugin/catalyst/Session.h"
 
-#include <vtkCPDataDescription.h>
 #include <vtkCPInputDataDescription.h>
-#include <vtkCPProcessor.h>
-#include <vtkCPPythonScriptV2Pipeline.h>
-#include <vtkNew.h>
-#include <vtkObjectFactory.h>
+#include <vtkDoubleArray.h>
+#include <vtkFieldData.h>
+#include <vtkInformation.h>
+#include <vtkMultiBlockDataSet.h>
 
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
 #include <cstdio>
-#include <fstream>
+#include <cstring>
 #include <map>
-#include <string>
-#include <utility>
+#include <set>
+#include <unistd.h>
+
+using mote::Failure;
+
+struct mote_catalyst {
+    mote::Session session;
+    std::vector<mote::Script> scripts;
+    std::map<std::string, mote::Dial> dials;
+    // Every channel so far. ParaView crashes on a step that lacks one which a script has used.
+    std::map<std::string, mote_dataset_kind> channels;
+};
 
 namespace
 {
 
-// vtkCPProcessor does not say which of its scripts failed.
-class Script : public vtkCPPythonScriptV2Pipeline
-{
-  public:
-    static Script *New();
-    vtkTypeMacro(Script, vtkCPPythonScriptV2Pipeline);
-
-    int RequestDataDescription(vtkCPDataDescription *step) override
-    {
-        return failed ? 0 : Superclass::RequestDataDescription(step);
-    }
-
-    int CoProcess(vtkCPDataDescription *step) override
-    {
-        failed = failed || !Superclass::CoProcess(step);
-        return 1;
-    }
-
-    std::string path;
-    bool failed = false;
-    bool reported = false;
-};
-vtkStandardNewMacro(Script);
-
-mote_status fail(mote_error *error, mote_status status, const std::string &message)
-{
-    if (error)
-        (void)std::snprintf(error->message, sizeof error->message, "%s", message.c_str());
-    return status;
-}
+const char ALL_CHANNELS[] = "all";
 
 // No exception may reach a caller in C.
 template <typename Work>
 mote_status guarded(mote_error *error, Work work)
 {
     try {
-        return work();
+        work();
+        return MOTE_OK;
     } catch (const std::exception &cause) {
-        return fail(error, MOTE_RUN_FAILED, std::string("Catalyst failed: ") + cause.what());
+        const auto *failure = dynamic_cast<const Failure *>(&cause);
+        if (error)
+            (void)std::snprintf(error->message, sizeof error->message, "%s%s",
+                                failure ? "" : "Catalyst failed: ", cause.what());
+        return failure ? failure->status : MOTE_RUN_FAILED;
     }
 }
 
-} // namespace
-
-struct mote_catalyst {
-    vtkNew<vtkCPProcessor> processor;
-    std::vector<vtkSmartPointer<Script>> scripts;
-    // Every channel so far. ParaView crashes on a step that lacks one which a script has used.
-    std::map<std::string, mote_dataset_kind> channels;
-
-    ~mote_catalyst()
+// ParaView and Python take over these signals as they start.
+class KeptSignals
+{
+  public:
+    KeptSignals()
     {
-        scripts.clear();
-        processor->Finalize();
+        for (const int number : {SIGINT, SIGTERM})
+            sigaction(number, nullptr, &actions_[number]);
     }
+
+    ~KeptSignals()
+    {
+        for (const auto &[number, action] : actions_)
+            sigaction(number, &action, nullptr);
+    }
+
+  private:
+    std::map<int, struct sigaction> actions_;
 };
 
-namespace
+void check_readable(const char *script)
 {
-
-mote_status add_script(mote_catalyst &catalyst, const char *path, mote_error *error)
-{
-    vtkNew<Script> script;
-    script->path = path;
-    if (!script->Initialize(path))
-        return fail(error, MOTE_BAD_INPUT, script->path + " is not a Catalyst script");
-    catalyst.processor->AddPipeline(script);
-    catalyst.scripts.emplace_back(script);
-    return MOTE_OK;
+    if (access(script, R_OK) != 0)
+        throw Failure(MOTE_BAD_INPUT, std::string("cannot read the Catalyst script ") + script +
+                                          ": " + std::strerror(errno));
 }
 
-void run_scripts(mote_catalyst &catalyst, vtkCPDataDescription *step, const mote_channel *channels,
-                 int channel_count)
+std::string find_fault(const mote_channel *channels, int count)
 {
-    for (const auto &[name, kind] : catalyst.channels)
-        step->GetInputDescriptionByName(name.c_str())->SetGrid(mote::new_object(kind));
-    std::vector<mote::DatasetView> views;
-    for (int i = 0; i < channel_count; i++) {
-        const mote_dataset &dataset = *channels[i].dataset;
-        vtkCPInputDataDescription *input = step->GetInputDescriptionByName(channels[i].name);
-        input->SetGrid(views.emplace_back(dataset, nullptr).object());
-        if (dataset.kind != MOTE_TABLE)
-            mote::get_extent(dataset, input->GetWholeExtent());
+    std::set<std::string> names = {ALL_CHANNELS};
+    for (const mote_channel *channel = channels; channel < channels + count; channel++) {
+        if (!channel->name || !names.insert(channel->name).second)
+            return "each channel needs a name of its own, other than \"all\"";
+        const std::string fault = mote::find_fault(*channel);
+        if (!fault.empty())
+            return "the channel \"" + std::string(channel->name) + "\" " + fault;
     }
-    catalyst.processor->CoProcess(step);
-    for (mote::DatasetView &view : views)
-        view.release();
+    return "";
 }
 
-mote_status report_failures(mote_catalyst &catalyst, int step, mote_error *error)
+vtkSmartPointer<vtkCPDataDescription> describe_step(const mote_catalyst &catalyst, int step,
+                                                    double time)
 {
-    std::string paths;
-    for (const auto &script : catalyst.scripts) {
-        if (script->failed && !script->reported)
-            paths += (paths.empty() ? "" : ", ") + script->path;
-        script->reported = script->failed;
+    auto description = vtkSmartPointer<vtkCPDataDescription>::New();
+    description->SetTimeData(time, step);
+    description->AddInput(ALL_CHANNELS);
+    for (const auto &channel : catalyst.channels)
+        description->AddInput(channel.first.c_str());
+    return description;
+}
+
+// A step's channels, for as long as the scripts may read them.
+class LentChannels
+{
+  public:
+    LentChannels(const mote_catalyst &catalyst, vtkCPDataDescription *step,
+                 const mote_channel *channels, int count)
+    {
+        for (const auto &[name, kind] : catalyst.channels)
+            step->GetInputDescriptionByName(name.c_str())->SetGrid(mote::new_object(kind));
+        vtkNew<vtkDoubleArray> time;
+        time->SetName("TimeValue");
+        time->InsertNextValue(step->GetTime());
+        for (int i = 0; i < count; i++) {
+            views_.push_back(mote::view_channel(channels[i], catalyst.session.rank(),
+                                                catalyst.session.rank_count()));
+            vtkDataObject *object = views_.back().object();
+            object->GetFieldData()->AddArray(time);
+            vtkCPInputDataDescription *input = step->GetInputDescriptionByName(channels[i].name);
+            input->SetGrid(object);
+            if (channels[i].dataset->kind != MOTE_TABLE)
+                mote::get_whole_extent(channels[i], input->GetWholeExtent());
+            all_->SetBlock(i, object);
+            all_->GetMetaData(i)->Set(vtkCompositeDataSet::NAME(), channels[i].name);
+            names.emplace_back(channels[i].name);
+        }
+        step->GetInputDescriptionByName(ALL_CHANNELS)->SetGrid(all_);
+        names.emplace_back(ALL_CHANNELS);
     }
-    if (paths.empty())
-        return MOTE_OK;
-    return fail(error, MOTE_RUN_FAILED,
-                paths + " failed at step " + std::to_string(step) + " and will not run again");
+
+    ~LentChannels()
+    {
+        for (mote::DatasetView &view : views_)
+            view.release();
+    }
+
+    std::vector<std::string> names;
+
+  private:
+    std::vector<mote::DatasetView> views_;
+    vtkNew<vtkMultiBlockDataSet> all_;
+};
+
+void run_scripts(mote_catalyst &catalyst, vtkCPDataDescription *step, const LentChannels &channels)
+{
+    std::string failures;
+    for (mote::Script &script : catalyst.scripts) {
+        if (!script.wants(step))
+            continue;
+        const std::string cause = catalyst.session.agree(script.run(step, channels.names));
+        if (cause.empty())
+            continue;
+        script.drop();
+        failures += (failures.empty() ? "" : "; ") + script.path() + " failed at step " +
+                    std::to_string(step->GetTimeStep()) + " and will not run again: " + cause;
+    }
+    if (!failures.empty())
+        throw Failure(MOTE_RUN_FAILED, failures);
+}
+
+bool is_wanted(mote_catalyst &catalyst, int step, double time)
+{
+    const auto description = describe_step(catalyst, step, time);
+    return std::any_of(catalyst.scripts.begin(), catalyst.scripts.end(),
+                       [&](mote::Script &script) { return script.wants(description); });
 }
 
 } // namespace
 
 mote_status mote_catalyst_start(const char *const *scripts, int script_count,
-                                mote_catalyst **catalyst, mote_error *error)
+                                const mote_ranks *ranks, mote_catalyst **catalyst,
+                                mote_error *error)
 {
     *catalyst = nullptr;
+    mote_status status =
+        guarded(error, [&] { std::for_each_n(scripts, script_count, check_readable); });
+    status = mote_ranks_agree(ranks, status, error);
+    if (status != MOTE_OK)
+        return status;
     return guarded(error, [&] {
+        const KeptSignals kept;
+        std::unique_ptr<mote_catalyst> started(new mote_catalyst{mote::Session(ranks), {}, {}, {}});
         for (int i = 0; i < script_count; i++)
-            if (!std::ifstream(scripts[i]))
-                return fail(error, MOTE_BAD_INPUT,
-                            std::string("cannot read the Catalyst script ") + scripts[i]);
-        static bool has_started = false;
-        if (std::exchange(has_started, true))
-            return fail(error, MOTE_UNSUPPORTED, "Catalyst can start only once in a process");
-        auto started = std::make_unique<mote_catalyst>();
-        if (!started->processor->Initialize())
-            return fail(error, MOTE_RUN_FAILED, "ParaView did not start");
-        for (int i = 0; i < script_count; i++)
-            if (const mote_status status = add_script(*started, scripts[i], error))
-                return status;
+            started->scripts.emplace_back(scripts[i]);
         *catalyst = started.release();
-        return MOTE_OK;
     });
+}
+
+bool mote_catalyst_wants(mote_catalyst *catalyst, int step, double time)
+{
+    bool wants = false;
+    (void)guarded(nullptr, [&] { wants = is_wanted(*catalyst, step, time); });
+    return wants;
 }
 
 mote_status mote_catalyst_publish(mote_catalyst *catalyst, int step, double time,
@@ -151,19 +201,34 @@ mote_status mote_catalyst_publish(mote_catalyst *catalyst, int step, double time
                                   mote_error *error)
 {
     return guarded(error, [&] {
-        vtkNew<vtkCPDataDescription> description;
-        description->SetTimeData(time, step);
+        if (!is_wanted(*catalyst, step, time))
+            return;
+        const std::string fault = catalyst->session.agree(find_fault(channels, channel_count));
+        if (!fault.empty())
+            throw Failure(MOTE_BAD_INPUT, fault);
         for (int i = 0; i < channel_count; i++)
             catalyst->channels[channels[i].name] = channels[i].dataset->kind;
-        for (const auto &channel : catalyst->channels)
-            description->AddInput(channel.first.c_str());
-        if (catalyst->processor->RequestDataDescription(description))
-            run_scripts(*catalyst, description, channels, channel_count);
-        return report_failures(*catalyst, step, error);
+        const auto description = describe_step(*catalyst, step, time);
+        run_scripts(*catalyst, description,
+                    LentChannels(*catalyst, description, channels, channel_count));
+    });
+}
+
+mote_status mote_catalyst_steer(mote_catalyst *catalyst, const char *name, double lowest,
+                                double highest, double *value, mote_error *error)
+{
+    return guarded(error, [&] {
+        const mote_setting range = {name, MOTE_SETTING_REAL, 0, lowest, highest, {}, {}, {}};
+        catalyst->dials.try_emplace(name, name).first->second.exchange(range, value);
     });
 }
 
 void mote_catalyst_finish(mote_catalyst *catalyst)
 {
+    if (!catalyst)
+        return;
+    const KeptSignals kept;
+    for (mote::Script &script : catalyst->scripts)
+        script.finish();
     delete catalyst;
 }

@@ -2,6 +2,7 @@
  * and the simulated velocity to Catalyst scripts. */
 #include "camera.h"
 
+#include <math.h>
 #include <mote/catalyst.h>
 #include <mote/piv.h>
 #include <stdio.h>
@@ -9,6 +10,7 @@
 #include <string.h>
 
 enum { FRAMES_PER_STEP = 12 };
+static const float TO_MILLIMETRES_PER_SECOND = MILLIMETRES_PER_CELL / SECONDS_PER_STEP;
 
 typedef struct experiment {
     flow *water;
@@ -50,19 +52,43 @@ static mote_status measure(experiment *rig, const mote_dataset **measured, mote_
 
 static void sample_velocity(experiment *rig)
 {
-    const float to_millimetres_per_second = MILLIMETRES_PER_CELL / SECONDS_PER_STEP;
     for (int y = 0; y < FLOW_HEIGHT; y++)
         for (int x = 0; x < FLOW_WIDTH; x++) {
             float *velocity = rig->velocity[y][x];
             flow_velocity(rig->water, x, y, &velocity[0], &velocity[1]);
-            velocity[0] *= to_millimetres_per_second;
-            velocity[1] *= to_millimetres_per_second;
+            velocity[0] *= TO_MILLIMETRES_PER_SECOND;
+            velocity[1] *= TO_MILLIMETRES_PER_SECOND;
         }
+}
+
+/* The RMS difference between the measured vectors and the flow's own, in mm/s. */
+static double compare(const experiment *rig, const mote_dataset *measured)
+{
+    const float *velocity = mote_dataset_find(measured, "velocity")->values;
+    const uint8_t *flags = mote_dataset_find(measured, "flag")->values;
+    double squares = 0;
+    int count = 0;
+    for (int row = 0, i = 0; row < measured->points[1]; row++)
+        for (int column = 0; column < measured->points[0]; column++, i++) {
+            if (flags[i] != MOTE_VECTOR_MEASURED)
+                continue;
+            double x = measured->origin[0] + column * measured->spacing[0];
+            double y = measured->origin[1] + row * measured->spacing[1];
+            float u = 0, v = 0;
+            flow_velocity(rig->water, x / MILLIMETRES_PER_CELL, y / MILLIMETRES_PER_CELL, &u, &v);
+            squares += pow(velocity[3 * i] - u * TO_MILLIMETRES_PER_SECOND, 2) +
+                       pow(velocity[3 * i + 1] - v * TO_MILLIMETRES_PER_SECOND, 2);
+            count++;
+        }
+    return sqrt(squares / count);
 }
 
 /* A program's own grid is a mote_dataset that points at its arrays. */
 static void publish(experiment *rig, int step, const mote_dataset *measured)
 {
+    double time = step * FRAMES_PER_STEP * SECONDS_BETWEEN_FRAMES;
+    if (!mote_catalyst_wants(rig->catalyst, step, time))
+        return;
     sample_velocity(rig);
     mote_array velocity = {.name = "velocity",
                            .unit = "mm/s",
@@ -76,8 +102,8 @@ static void publish(experiment *rig, int step, const mote_dataset *measured)
                               .length_unit = "mm",
                               .array_count = 1,
                               .arrays = &velocity};
-    mote_channel channels[] = {{"measured", measured}, {"simulated", &simulated}};
-    double time = step * FRAMES_PER_STEP * SECONDS_BETWEEN_FRAMES;
+    mote_channel channels[] = {{.name = "measured", .dataset = measured},
+                               {.name = "simulated", .dataset = &simulated}};
     mote_error error;
     /* A broken script is no reason to lose a simulation. */
     if (mote_catalyst_publish(rig->catalyst, step, time, channels, 2, &error))
@@ -91,6 +117,8 @@ static mote_status run(experiment *rig, int steps, mote_error *error)
         mote_status status = measure(rig, &measured, error);
         if (status)
             return status;
+        printf("step %2d: measured and simulated differ by %.3f mm/s\n", step,
+               compare(rig, measured));
         publish(rig, step, measured);
         for (int frame = 1; frame < FRAMES_PER_STEP; frame++)
             camera_wait(rig->lens, rig->water);
@@ -111,7 +139,7 @@ int main(int argc, char **argv)
     rig.water = flow_create();
     rig.lens = camera_create();
     bool failed = !rig.water || !rig.lens || start_piv(&rig, &error) ||
-                  mote_catalyst_start(scripts, argc - 2, &rig.catalyst, &error) ||
+                  mote_catalyst_start(scripts, argc - 2, NULL, &rig.catalyst, &error) ||
                   run(&rig, steps, &error);
     if (failed)
         fprintf(stderr, "%s\n", error.message);

@@ -74,10 +74,12 @@ static bool write_files(mote_error *error)
 static bool publish(const char *const *scripts, int count, mote_error *error)
 {
     mote_catalyst *catalyst = NULL;
-    if (mote_catalyst_start(scripts, count, &catalyst, error))
+    if (mote_catalyst_start(scripts, count, NULL, &catalyst, error))
         return false;
-    const mote_channel channels[KINDS] = {
-        {"vti", &datasets[0]}, {"vtr", &datasets[1]}, {"vts", &datasets[2]}, {"vtt", &datasets[3]}};
+    const mote_channel channels[KINDS] = {{"vti", &datasets[0], NULL},
+                                          {"vtr", &datasets[1], NULL},
+                                          {"vts", &datasets[2], NULL},
+                                          {"vtt", &datasets[3], NULL}};
     printf("address %p\n", (void *)indices);
     for (int step = 0; step < 3; step++) {
         fill(step);

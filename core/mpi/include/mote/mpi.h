@@ -14,4 +14,7 @@ MOTE_API mote_status mote_mpi_ranks(MPI_Comm communicator, const mote_ranks **ra
 /* Likewise for MPI_COMM_WORLD. If MPI is not running it is started, and ends with the table. */
 MOTE_API mote_status mote_mpi_world(const mote_ranks **ranks, mote_error *error);
 
+/* The table's own copy, or MPI_COMM_NULL for a table that was not made here. */
+MOTE_API MPI_Comm mote_mpi_communicator(const mote_ranks *ranks);
+
 #endif
