@@ -1,7 +1,7 @@
 /* mote piv: images to vectors. */
-#include "core/cli/watch.h"
+#include "core/cli/catalyst.h"
 #include "mote/output.h"
-#include "mote/recording.h"
+#include "mote/watch.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,6 +9,9 @@
 
 typedef struct piv_options {
     char settings[MOTE_TEXT_SIZE];
+    bool follows_camera;
+    mote_watch_settings camera;
+    mote_recording_settings recording;
 } piv_options;
 
 static const mote_setting option_table[] = {
@@ -16,12 +19,18 @@ static const mote_setting option_table[] = {
      .type = MOTE_SETTING_PATH,
      .offset = offsetof(piv_options, settings),
      .help = "YAML file of these settings, or of DPIVSoft's; options override it"},
+    {.name = "watch",
+     .type = MOTE_SETTING_FLAG,
+     .offset = offsetof(piv_options, follows_camera),
+     .help = "Follow a folder or pattern while a camera writes to it, until Ctrl-C or --idle"},
     {.name = NULL}};
 
 static bool show_progress(void *call, const char *stage, size_t done, size_t total)
 {
-    cli_progress(call, total > 0 ? (double)done / (double)total : 1, "%s: %zu of %zu", stage, done,
-                 total);
+    if (total > 0)
+        cli_progress(call, (double)done / (double)total, "%s: %zu of %zu", stage, done, total);
+    else
+        cli_progress(call, 0, "%s: %zu so far", stage, done);
     return !cli_interrupted();
 }
 
@@ -31,21 +40,28 @@ static void show_warning(void *call, const char *message)
     cli_warn("%s", message);
 }
 
-static mote_status read_options(cli_call *call, mote_recording_settings *settings, cli_watch *watch,
+static mote_status read_options(cli_call *call, piv_options *options, cli_watch *watch,
                                 mote_error *error)
 {
-    piv_options options = {""};
-    const cli_settings tables[] = {{option_table, &options},
+    mote_recording_settings *settings = &options->recording;
+    *options = (piv_options){.camera = mote_watch_default_settings()};
+    const cli_settings tables[] = {{option_table, options},
+                                   {mote_watch_setting_table(), &options->camera},
                                    {mote_recording_setting_table(), settings},
                                    {mote_piv_setting_table(), &settings->piv},
                                    {mote_device_setting_table(), &settings->device},
                                    {cli_watch_options, watch},
+                                   cli_catalyst_option,
                                    {NULL, NULL}};
     mote_recording_default_settings(settings);
     cli_parse(call, tables);
-    if (!*options.settings)
+    if (!options->follows_camera &&
+        (options->camera.idle > 0 ||
+         options->camera.settle != mote_watch_default_settings().settle))
+        return cli_fail(error, MOTE_BAD_SETTING, "--idle and --settle are for --watch");
+    if (!*options->settings)
         return MOTE_OK;
-    mote_status status = mote_recording_read_settings(options.settings, settings, error);
+    mote_status status = mote_recording_read_settings(options->settings, settings, error);
     if (status == MOTE_OK)
         cli_parse(call, tables);
     return status;
@@ -122,23 +138,27 @@ static json_t *summary_json(const cli_call *call, const mote_recording_summary *
 }
 
 static mote_status run_recording(cli_call *call, mote_recording *recording,
-                                 const mote_recording_settings *settings,
+                                 const piv_options *options,
                                  const mote_recording_observer *observer, double start,
                                  mote_error *error)
 {
+    const mote_recording_settings *settings = &options->recording;
     char default_output[MOTE_TEXT_SIZE];
     name_default_output(recording, default_output);
     const char *const *outputs =
         call->output_count > 0 ? call->outputs : (const char *[]){default_output};
     size_t count = call->output_count > 0 ? (size_t)call->output_count : 1;
-    size_t pairs = mote_recording_pair_count(recording);
-    bool is_series = pairs > 1 && !settings->ensemble;
+    bool is_series = mote_recording_pair_count(recording) > 1 && !settings->ensemble;
     cli_note(call, "%s", mote_recording_pairing(recording));
     if (is_series && settings->piv.dt > 0 && mote_recording_interval(recording) == 0)
         cli_note(call, "Times count pairs; --interval gives the seconds from one to the next");
 
     (void)cli_interrupted();
-    mote_status status = mote_recording_run(recording, outputs, count, observer, error);
+    mote_recording_listen(recording, cli_publish_pair, NULL);
+    mote_status status = (options->follows_camera ? mote_watch_run : mote_recording_run)(
+        recording, outputs, count, observer, error);
+    cli_catalyst_finish();
+    size_t pairs = mote_recording_pair_count(recording);
     const mote_recording_summary *summary = mote_recording_summarise(recording);
     bool lost_only_pairs = status == MOTE_BAD_INPUT && summary->pairs > 0 &&
                            summary->pairs + summary->failed_pairs == pairs;
@@ -162,33 +182,56 @@ static mote_status plan(const cli_call *call, mote_recording *recording,
     return status == MOTE_OK ? cli_print_plan(call, &made, error) : status;
 }
 
+static mote_status open_recording(const cli_call *call, const piv_options *options,
+                                  const mote_recording_observer *observer,
+                                  mote_recording **recording, mote_error *error)
+{
+    size_t count = (size_t)call->operand_count;
+    if (!options->follows_camera)
+        return mote_recording_open(call->operands, count, &options->recording, observer, recording,
+                                   error);
+    /* A bad name must not come out only once the camera runs. */
+    for (const char **output = call->outputs; *output; output++) {
+        mote_status status = mote_output_check(
+            *output, MOTE_FORMAT_PVD | MOTE_FORMAT_VTI | MOTE_FORMAT_CSV, NULL, 0, error);
+        if (status != MOTE_OK)
+            return status;
+    }
+    cli_note(call, "Watching %s; Ctrl-C ends the recording", call->operands[0]);
+    return mote_watch_open(call->operands, count, &options->recording, &options->camera, observer,
+                           recording, error);
+}
+
 static mote_status run_job(cli_call *call, const void *given, const mote_device_settings *device,
                            const mote_device_settings *planned, mote_error *error)
 {
     double start = cli_seconds();
-    mote_recording_settings settings = *(const mote_recording_settings *)given;
-    settings.device = *device;
+    piv_options options = *(const piv_options *)given;
+    options.recording.device = *device;
     mote_recording_observer observer = {show_progress, show_warning, call};
     mote_recording *recording = NULL;
-    mote_status status = mote_recording_open(call->operands, (size_t)call->operand_count, &settings,
-                                             &observer, &recording, error);
+    mote_status status = open_recording(call, &options, &observer, &recording, error);
     if (status == MOTE_OK)
         status = planned ? plan(call, recording, planned, error)
-                         : run_recording(call, recording, &settings, &observer, start, error);
+                         : run_recording(call, recording, &options, &observer, start, error);
     mote_recording_close(recording);
     return status;
 }
 
 static mote_status run_piv(cli_call *call, mote_error *error)
 {
-    mote_recording_settings settings;
+    piv_options options;
     cli_watch watch = {0};
-    mote_status status =
-        mote_ranks_agree(call->ranks, read_options(call, &settings, &watch, error), error);
-    if (status != MOTE_OK)
-        return status;
-    settings.device.ranks = call->ranks;
-    return cli_watch_job(call, &watch, run_job, &settings, &settings.device, error);
+    mote_status status = read_options(call, &options, &watch, error);
+    /* Ranks have different pairs, so each runs the script on its own. */
+    if (status == MOTE_OK)
+        status = cli_catalyst_start(&watch, NULL, error);
+    status = mote_ranks_agree(call->ranks, status, error);
+    options.recording.device.ranks = call->ranks;
+    if (status == MOTE_OK)
+        status = cli_watch_job(call, &watch, run_job, &options, &options.recording.device, error);
+    cli_catalyst_finish();
+    return status;
 }
 
 const cli_command piv_command = {

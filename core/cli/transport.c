@@ -1,5 +1,5 @@
 #include "mote/transport.h"
-#include "core/cli/watch.h"
+#include "core/cli/catalyst.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -151,6 +151,7 @@ static mote_status run_batches(const cli_call *call, mote_transport *run, mote_e
         mote_status status = mote_transport_advance(run, error);
         if (status != MOTE_OK)
             return status;
+        cli_publish_batch(run);
         show_progress(call, run);
     }
     return MOTE_OK;
@@ -230,6 +231,7 @@ static mote_status solve(const cli_call *call, mote_transport *run, bool keeps_c
         status = mote_transport_save_checkpoint(run, error);
     else if (mote_transport_checkpoint_path(run) && mote_ranks_is_first(call->ranks))
         (void)unlink(mote_transport_checkpoint_path(run));
+    cli_catalyst_finish();
     return status == MOTE_OK ? report(call, run, error) : status;
 }
 
@@ -278,8 +280,13 @@ static mote_status run_command(cli_call *call, mote_error *error)
     cli_parse(call, (const cli_settings[]){{mote_transport_setting_table(), &settings},
                                            {mote_device_setting_table(), &device},
                                            {cli_watch_options, &watch},
+                                           cli_catalyst_option,
                                            {NULL, NULL}});
-    return cli_watch_job(call, &watch, run_job, &settings, &device, error);
+    mote_status status = cli_catalyst_start(&watch, call->ranks, error);
+    if (status == MOTE_OK)
+        status = cli_watch_job(call, &watch, run_job, &settings, &device, error);
+    cli_catalyst_finish();
+    return status;
 }
 
 const cli_command transport_command = {

@@ -34,6 +34,9 @@ mote_status series_write_file(const mote_series *series, size_t step, const mote
 mote_status series_keep(mote_series *series, size_t step, double time, mote_format format,
                         mote_error *error);
 
+/* Lists every step so far. Takes NULL. */
+mote_status series_bring_up_to_date(mote_series *series, mote_error *error);
+
 /* Opens a VTK XML file's root element. */
 void put_vtk_header(FILE *stream, const char *type);
 

@@ -134,11 +134,16 @@ mote_status mote_series_write(mote_series *series, size_t step, double time,
     return is_due ? write_list(series, error) : MOTE_OK;
 }
 
+mote_status series_bring_up_to_date(mote_series *series, mote_error *error)
+{
+    return series && series->listed < series->count ? write_list(series, error) : MOTE_OK;
+}
+
 mote_status mote_series_close(mote_series *series, mote_error *error)
 {
     if (!series)
         return MOTE_OK;
-    mote_status status = series->listed < series->count ? write_list(series, error) : MOTE_OK;
+    mote_status status = series_bring_up_to_date(series, error);
     free(series->steps);
     free(series);
     return status;

@@ -97,6 +97,11 @@ MOTE_API mote_status mote_recording_compute(mote_recording *recording, size_t in
                                             const mote_recording_observer *observer,
                                             const mote_dataset **result, mote_error *error);
 
+/* Hears of each result that a run computes, on the run's thread and on the rank that has it. */
+typedef void mote_result_listener(void *context, mote_pair pair, const mote_dataset *result);
+MOTE_API void mote_recording_listen(mote_recording *recording, mote_result_listener *listener,
+                                    void *context);
+
 #define MOTE_MAX_ADVICE 8
 
 /* How a run went. Counts include what an interrupted run had done. */

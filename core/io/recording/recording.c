@@ -93,6 +93,19 @@ const mote_recording_summary *mote_recording_summarise(const mote_recording *rec
     return &recording->summary;
 }
 
+void mote_recording_listen(mote_recording *recording, mote_result_listener *listener, void *context)
+{
+    recording->listener = listener;
+    recording->listener_context = context;
+}
+
+void announce_result(const mote_recording *recording, size_t index, const mote_dataset *result)
+{
+    if (recording->listener && result)
+        recording->listener(recording->listener_context, mote_recording_pair(recording, index),
+                            result);
+}
+
 /* The first readable frame gives the size, unless the next two agree on another. */
 static mote_status find_size(mote_recording *recording, mote_error *error)
 {

@@ -27,6 +27,9 @@ struct mote_recording {
     arena memory;
     mote_recording_settings settings;
     pair_list list;
+    struct recording_growth *growth; /* NULL unless it is watched */
+    mote_result_listener *listener;
+    void *listener_context;
     bool *reported; /* for each frame, whether the observer has heard that it is bad */
 
     /* From set-up. */
@@ -61,6 +64,8 @@ mote_status recording_use_masks(mote_recording *recording, const loaded_pair *pa
 /* Fails for a pair that did not load. The time counts as computing. */
 mote_status recording_correlate(mote_recording *recording, const loaded_pair *pair,
                                 const mote_dataset **result, mote_error *error);
+
+void announce_result(const mote_recording *recording, size_t index, const mote_dataset *result);
 
 /* Reads an image of the size of a frame, or of both frames if they are stacked. */
 mote_status read_frame_sized(const mote_recording *recording, const frame *source, picture *into,

@@ -15,11 +15,11 @@ typedef struct sequence_run {
 static mote_status correlate_and_store(void *context, size_t index, const loaded_pair *pair,
                                        mote_error *error)
 {
-    (void)index;
     const sequence_run *run = context;
     const mote_dataset *result = NULL;
     if (pair_status(pair, NULL) == MOTE_OK)
         MOTE_TRY(recording_correlate(run->recording, pair, &result, error));
+    announce_result(run->recording, index, result);
     return store_put(run->store, result, mote_piv_diagnose(run->recording->piv), error);
 }
 
@@ -82,7 +82,9 @@ static mote_status run_single(mote_recording *recording, run_outputs *outputs,
     if (!mote_ranks_is_first(ranks_of(recording)))
         return MOTE_OK;
     MOTE_TRY(outputs_clear(outputs, error));
-    return outputs_write(outputs, 0, result, error);
+    MOTE_TRY(outputs_write(outputs, 0, result, error));
+    announce_result(recording, 0, result);
+    return MOTE_OK;
 }
 
 static mote_status check_same_outputs(const mote_ranks *ranks, const char *const *paths,
