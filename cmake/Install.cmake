@@ -32,8 +32,8 @@ endif()
 if(MOTE_PARAVIEW)
     mote_install_library(mote_catalyst catalyst plugin/catalyst/include paraview paraview)
     # ParaView's own rules install an archive that is already linked into the plugin.
-    install(CODE "file(REMOVE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/libvtkMoteSourcesCS.a\")"
-            COMPONENT development)
+    set(archive "\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_LIBDIR}/libvtkMoteSourcesCS.a")
+    install(CODE "file(REMOVE \"\$ENV{DESTDIR}${archive}\")" COMPONENT development)
 endif()
 
 configure_package_config_file(cmake/MoteConfig.cmake.in package/MoteConfig.cmake
