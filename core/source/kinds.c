@@ -4,13 +4,10 @@
 #include <string.h>
 
 extern const source_class piv_reader_class, piv_filter_class;
-extern const source_class trace_class;
+extern const source_class trace_class, transport_class;
 
 static const source_class *const classes[] = {
-    &piv_reader_class,
-    &piv_filter_class,
-    &trace_class,
-    NULL,
+    &piv_reader_class, &piv_filter_class, &trace_class, &transport_class, NULL,
 };
 
 const mote_source_kind *mote_source_kind_at(int index)

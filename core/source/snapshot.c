@@ -55,14 +55,18 @@ mote_status snapshot_adopt(const mote_dataset *dataset, arena *memory, mote_snap
     return status;
 }
 
+mote_status snapshot_derive(mote_snapshot *whole, const mote_dataset *dataset, arena *memory,
+                            mote_snapshot **snapshot, mote_error *error)
+{
+    MOTE_TRY(snapshot_adopt(dataset, memory, snapshot, error));
+    ((shared_snapshot *)*snapshot)->whole = snapshot_retain(whole);
+    return MOTE_OK;
+}
+
 mote_status snapshot_part(mote_snapshot *whole, int index, mote_snapshot **snapshot,
                           mote_error *error)
 {
-    shared_snapshot *shared;
-    MOTE_TRY(create(whole->datasets[index], &shared, error));
-    shared->whole = snapshot_retain(whole);
-    *snapshot = &shared->shown;
-    return MOTE_OK;
+    return snapshot_derive(whole, whole->datasets[index], &(arena){0}, snapshot, error);
 }
 
 /* ---- Copying ---- */

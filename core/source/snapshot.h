@@ -14,6 +14,10 @@ mote_status snapshot_copy(const mote_dataset *const *datasets, int count, mote_s
 mote_status snapshot_adopt(const mote_dataset *dataset, arena *memory, mote_snapshot **snapshot,
                            mote_error *error);
 
+/* As snapshot_adopt, for a dataset that also points into another snapshot, which it keeps alive. */
+mote_status snapshot_derive(mote_snapshot *whole, const mote_dataset *dataset, arena *memory,
+                            mote_snapshot **snapshot, mote_error *error);
+
 /* One dataset of another snapshot, which it keeps alive. */
 mote_status snapshot_part(mote_snapshot *whole, int index, mote_snapshot **snapshot,
                           mote_error *error);

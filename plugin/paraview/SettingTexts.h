@@ -5,7 +5,6 @@
 #include "mote/settings.h"
 
 #include <charconv>
-#include <map>
 #include <string>
 
 namespace mote
@@ -46,22 +45,6 @@ inline std::string setting_text(const mote_setting &setting, const void *setting
         break;
     }
     return static_cast<const char *>(field);
-}
-
-// Applies the texts that belong to this table, except those that are empty or at their default: a
-// default may lie outside the range that a user can give, and must not undo a settings file.
-inline mote_status apply_texts(const std::map<std::string, std::string> &texts,
-                               const mote_setting *table, const void *defaults, void *settings,
-                               mote_error *error)
-{
-    for (const auto &[name, text] : texts) {
-        const mote_setting *setting = mote_setting_find(table, name.c_str());
-        if (!setting || text.empty() || text == setting_text(*setting, defaults))
-            continue;
-        if (const mote_status status = mote_setting_parse(setting, text.c_str(), settings, error))
-            return status;
-    }
-    return MOTE_OK;
 }
 
 } // namespace mote

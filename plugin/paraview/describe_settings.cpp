@@ -1,9 +1,8 @@
 // Run by the build: copies a file of xml/ line by line. Each <MoteSettings/> becomes a group of
 // properties, and each kind, action and fact gets the numbered method that serves it.
+// <MoteEdits/> becomes a table of two columns, and the fact that fills it in the GUI.
 // <MoteInclude/> stands for the lines of a file beside it.
-#include "mote/recording.h"
 #include "mote/source.h"
-#include "mote/transport.h"
 #include "plugin/paraview/SettingTexts.h"
 
 #include <algorithm>
@@ -136,25 +135,13 @@ void put_group(std::ostream &xml, const std::string &line, const mote_setting *t
         put_property(xml, *setting, defaults, lists(line, "basic", setting->name));
         members += "<Property name=\"" + property_name(*setting) + "\"/>";
     }
-    xml << "<PropertyGroup label=\"" << attribute(line, "label") << "\">" << members
-        << "</PropertyGroup>\n";
+    if (const std::string label = attribute(line, "label"); !label.empty())
+        xml << "<PropertyGroup label=\"" << label << "\">" << members << "</PropertyGroup>\n";
 }
 
 void put_settings(std::ostream &xml, const std::string &line, const mote_source_kind *kind)
 {
-    if (!kind) {
-        const mote_transport_settings transport = mote_transport_default_settings();
-        mote_recording_settings recording;
-        mote_recording_default_settings(&recording);
-        const std::map<std::string, std::pair<const mote_setting *, const void *>> tables = {
-            {"transport", {mote_transport_setting_table(), &transport}},
-            {"recording", {mote_recording_setting_table(), &recording}},
-            {"piv", {mote_piv_setting_table(), &recording.piv}},
-            {"device", {mote_device_setting_table(), &recording.device}}};
-        const auto &[table, defaults] = tables.at(attribute(line, "table"));
-        return put_group(xml, line, table, defaults);
-    }
-    const mote_source_table *table = kind->tables;
+    const mote_source_table *table = kind ? kind->tables : nullptr;
     while (table && table->name && table->name != attribute(line, "table"))
         table++;
     if (!table || !table->name)
@@ -172,6 +159,29 @@ std::string slot(const char *const *names, const std::string &name)
         if (names[i] == name)
             return std::to_string(i);
     throw std::runtime_error(name + " is not among the first 12 that the kind lists");
+}
+
+std::string fact_attributes(const mote_source_kind *kind, const std::string &fact)
+{
+    return R"( si_class="vtkSIDataArrayProperty" command="GetFact)" + slot(kind->facts, fact) + '"';
+}
+
+void put_edits(std::ostream &xml, const std::string &line, const mote_source_kind *kind)
+{
+    const std::string name = attribute(line, "name"), table = attribute(line, "table");
+    xml << "<StringVectorProperty name=\"" << name << "\" initial_string=\"" << table
+        << R"(" command="AddTexts" clean_command="ClearList" repeat_command="1" animateable="0")"
+        << R"( number_of_elements_per_command="2" number_of_elements="0"><Hints>)"
+        << R"(<ShowComponentLabels><ComponentLabel component="0" label=")"
+        << attribute(line, "item") << R"("/><ComponentLabel component="1" label=")"
+        << attribute(line, "value")
+        << R"("/></ShowComponentLabels><PropertyWidgetDecorator type="GenericDecorator")"
+        << R"( mode="visibility" property="Edit" value=")" << attribute(line, "shown")
+        << "\"/></Hints><Documentation>" << attribute(line, "help")
+        << "</Documentation></StringVectorProperty>\n"
+        << "<StringVectorProperty name=\"" << name << "Info\"" << fact_attributes(kind, table)
+        << " fact=\"" << table << R"(" information_only="1" panel_visibility="never">)"
+        << "<Hints><Fills property=\"" << name << "\"/></Hints></StringVectorProperty>\n";
 }
 
 void replace(std::string &line, const std::string &old, const std::string &with)
@@ -197,15 +207,15 @@ void put_line(std::ostream &xml, std::string line, const mote_source_kind *&kind
 {
     if (line.find("<MoteSettings") != std::string::npos)
         return put_settings(xml, line, kind);
+    if (kind && line.find("<MoteEdits") != std::string::npos)
+        return put_edits(xml, line, kind);
     if (!attribute(line, "kind").empty())
         kind = begin_proxy(line);
     if (const std::string action = attribute(line, "action"); kind && !action.empty())
         replace(line,
                 " action=", " command=\"Command" + slot(kind->commands, action) + "\" action=");
     if (const std::string fact = attribute(line, "fact"); kind && !fact.empty())
-        replace(line, " fact=",
-                R"( si_class="vtkSIDataArrayProperty" command="GetFact)" + slot(kind->facts, fact) +
-                    "\" fact=");
+        replace(line, " fact=", fact_attributes(kind, fact) + " fact=");
     if (kind)
         replace(line, "</SourceProxy>",
                 R"(<StringVectorProperty name="Look" command="GetLook" information_only="1")"

@@ -121,6 +121,9 @@ DatasetView::DatasetView(const mote_dataset &dataset, std::shared_ptr<void> owne
         set_geometry(dataset);
         add_arrays(dataset, MOTE_ON_POINTS);
         add_arrays(dataset, MOTE_ON_CELLS);
+        for (int i = 0; i < dataset.array_count; i++)
+            if (dataset.arrays[i].location == MOTE_ON_ROWS)
+                object_->GetFieldData()->AddArray(wrap(dataset.arrays[i], dataset.rows));
     }
     add_fact(object_, "length_unit", dataset.length_unit);
     for (int i = 0; i < dataset.attribute_count; i++)

@@ -19,7 +19,7 @@
 /* ---- Kinds ---- */
 
 typedef enum mote_port_type {
-    MOTE_PORT_GRID, /* one grid of any kind */
+    MOTE_PORT_GRID, /* one grid of any kind; arrays on its rows, if it has any, are field data */
     MOTE_PORT_TABLE,
     MOTE_PORT_BLOCKS, /* any number of grids and tables */
     /* A table whose rows are cells. Its first array is MOTE_FLOAT32 or MOTE_FLOAT64, and holds x, y

@@ -9,9 +9,9 @@
 
 /* ---- The flux mesh ---- */
 
-/* Gives the mesh's dimensions. A model without limits along its last axes is flat; any other open
- * side is closed as far out as the model is wide. */
-static int close_bounds(double lower[3], double upper[3])
+/* A model without limits along its last axes is flat; any other open side is closed as far out as
+ * the model is wide. */
+int close_bounds(double lower[3], double upper[3])
 {
     double width = 0;
     int dimensions = 0;

@@ -78,6 +78,9 @@ mote_estimate run_k(const mote_transport *run);
  * `worst_tally` is NONE when that is the trigger on k. */
 double run_trigger_ratio(const mote_transport *run, int *worst_tally);
 
+/* Makes a box finite, and gives the number of axes up to the last that had a limit. */
+int close_bounds(double lower[3], double upper[3]);
+
 /* Adds the tallies and the windows that the settings call for. */
 mote_status run_add_tallies(mote_transport *run, mote_error *error);
 

@@ -1,9 +1,7 @@
-find_package(LibXml2 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JSON REQUIRED IMPORTED_TARGET jansson)
 vtk_module_add_module(Mote::Sources CLASSES vtkMoteSource vtkSMMoteSourceProxy
-                      vtkMoteOldSource vtkMoteTransport
                       SOURCES Look.cxx ViewFiller.cxx PRIVATE_HEADERS Look.h ViewFiller.h)
 # The target of the views would drag in the development packages of all that renders.
-vtk_module_link(Mote::Sources PRIVATE mote_vtk mote_options PkgConfig::JSON LibXml2::LibXml2
+vtk_module_link(Mote::Sources PRIVATE mote_vtk mote_options PkgConfig::JSON
                 $<TARGET_LINKER_FILE:ParaView::RemotingViews>)

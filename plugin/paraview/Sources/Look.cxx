@@ -103,28 +103,32 @@ void dress_map(vtkSMProxy *map, const json_t *look)
     }
 }
 
-void dress_representation(vtkSMProxy *proxy, json_t *look)
-{
-    if (auto *shown = vtkSMPVRepresentationProxy::SafeDownCast(proxy)) {
-        if (const char *type = text_of(look, "representation"))
-            shown->SetRepresentationType(type);
-        if (const char *array = text_of(look, "array"))
-            shown->SetScalarColoring(array, std::string(text_of(look, "association")) == "POINTS"
-                                                ? vtkDataObject::POINT
-                                                : vtkDataObject::CELL);
-    }
-    const char *name = nullptr;
-    json_t *values = nullptr;
-    json_object_foreach (json_object_get(look, "properties"), name, values)
-        set_values(proxy, name, values);
-    proxy->UpdateVTKObjects();
-}
-
 bool differ(const json_t *first, const json_t *second, const char *key)
 {
     const json_t *before = json_object_get(first, key);
     const json_t *after = json_object_get(second, key);
     return after && !json_equal(before, after);
+}
+
+// Sets only what differs from the earlier look, if there was one.
+void dress_representation(vtkSMProxy *proxy, json_t *look, const json_t *earlier)
+{
+    if (auto *shown = vtkSMPVRepresentationProxy::SafeDownCast(proxy)) {
+        if (differ(earlier, look, "representation"))
+            shown->SetRepresentationType(text_of(look, "representation"));
+        if (differ(earlier, look, "array"))
+            shown->SetScalarColoring(text_of(look, "array"),
+                                     std::string(text_of(look, "association")) == "POINTS"
+                                         ? vtkDataObject::POINT
+                                         : vtkDataObject::CELL);
+    }
+    const char *name = nullptr;
+    json_t *values = nullptr;
+    json_t *properties = json_object_get(look, "properties");
+    json_object_foreach (properties, name, values)
+        if (differ(json_object_get(earlier, "properties"), properties, name))
+            set_values(proxy, name, values);
+    proxy->UpdateVTKObjects();
 }
 
 } // namespace
@@ -168,7 +172,7 @@ void Look::dress(const std::string &group, const std::string &name, vtkSMProxy *
     if (group == "representations" && proxy->GetProperty("Input")) {
         const vtkSMPropertyHelper input(proxy, "Input");
         if (input.GetAsProxy() == source_ && port(input.GetOutputPort()))
-            dress_representation(proxy, port(input.GetOutputPort()));
+            dress_representation(proxy, port(input.GetOutputPort()), nullptr);
     }
     if (group != "scalar_bars")
         return;
@@ -186,10 +190,8 @@ void Look::arrange_port(unsigned int index, vtkSMProxy *view_proxy, json_t *earl
     auto *view = vtkSMViewProxy::SafeDownCast(view_proxy);
     json_t *look = port(index);
     vtkSMProxy *shown = view->FindRepresentation(source_, static_cast<int>(index));
-    if (shown && earlier &&
-        (differ(earlier, look, "array") || differ(earlier, look, "representation") ||
-         differ(earlier, look, "properties")))
-        dress_representation(shown, look);
+    if (shown && earlier && !json_equal(earlier, look))
+        dress_representation(shown, look, earlier);
     const bool is_visible = shown && vtkSMPropertyHelper(shown, "Visibility").GetAsInt();
     const bool is_wanted = json_is_true(json_object_get(look, "visible"));
     // Once the user has hidden a port, it stays hidden.

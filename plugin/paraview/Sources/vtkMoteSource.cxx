@@ -12,6 +12,7 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <list>
+#include <map>
 #include <sstream>
 
 vtkStandardNewMacro(vtkMoteSource);

@@ -76,6 +76,8 @@ void vtkSMMoteSourceProxy::PostUpdateData(bool using_cache)
 {
     Superclass::PostUpdateData(using_cache);
     ReadLook();
+    if (is_in_gui())
+        Held->look.fill_tables();
 }
 
 // The GUI calls this when the source has news, before it renders: views can still be changed.
@@ -87,7 +89,6 @@ void vtkSMMoteSourceProxy::MarkModified(vtkSMProxy *modified)
         return;
     ReadLook();
     Held->look.arrange_views();
-    Held->look.fill_tables();
     Held->is_busy = false;
 }
 
