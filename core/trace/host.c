@@ -103,8 +103,8 @@ static void create_buffer(host *self, int b)
     begin_call(self, MOTE_PHASE_BUFFERS, "create", buffer->name);
     list(self, "d_%s = clCreateBuffer(ctx, ...);", buffer->name);
     narrate(self->record,
-            "The device cannot see host memory, so %s gets a buffer of %d cell%s in global memory, "
-            "%s.",
+            "The device cannot see host memory, so %s[] gets a buffer of %d cell%s in global "
+            "memory, %s.",
             buffer->name, cell_count(buffer), plural(cell_count(buffer)),
             buffer->is_output ? "for the kernel to fill" : "which holds nothing yet");
     end_call(self, MOTE_OBJECT_BUFFER + b, 0);
@@ -122,10 +122,11 @@ static void upload(host *self, int b)
     const char *name = self->program->buffers[b].name;
     begin_call(self, MOTE_PHASE_UPLOAD, "write", name);
     list(self, "clEnqueueWriteBuffer(q, d_%s, %s);", name, name);
-    narrate(self->record,
-            "The array %s is copied from the host to its buffer over the bus, the slowest path in "
-            "this picture.",
-            name);
+    narrate(
+        self->record,
+        "The array %s[] is copied from the host to its buffer over the bus, the slowest path in "
+        "this picture.",
+        name);
     copy_over_bus(self, b, MOTE_TRACE_HOST, MOTE_TRACE_GLOBAL);
 }
 
@@ -159,13 +160,13 @@ static void set_argument(host *self, int index)
     if (is_local) {
         list(self, "clSetKernelArg(k, %d, %d * 4, NULL);", index, program->group_size);
         narrate(self->record,
-                "Argument %d, %s, is only a size: each work-group will get %d cell%s of local "
+                "Argument %d, %s[], is only a size: each work-group will get %d cell%s of local "
                 "memory of its own.",
                 index, name, program->group_size, plural(program->group_size));
     } else {
         list(self, "clSetKernelArg(k, %d, ..., &d_%s);", index, name);
         narrate(self->record,
-                "Argument %d of the kernel, %s, is tied to its buffer; no data moves.", index,
+                "Argument %d of the kernel, %s[], is tied to its buffer; no data moves.", index,
                 name);
     }
     end_call(self, MOTE_OBJECT_KERNEL, index + 1);
@@ -204,8 +205,9 @@ static void read_back(host *self, int b)
     const char *name = self->program->buffers[b].name;
     begin_call(self, MOTE_PHASE_READ_BACK, "read", name);
     list(self, "clEnqueueReadBuffer(q, d_%s, %s);", name, name);
-    narrate(self->record, "The host sees the result only once %s is copied back over the bus: %s.",
-            name, self->record->trace->kernel->result);
+    narrate(self->record,
+            "The host sees the result only once %s[] is copied back over the bus: %s.", name,
+            self->record->trace->kernel->result);
     copy_over_bus(self, b, MOTE_TRACE_GLOBAL, MOTE_TRACE_HOST);
 }
 
@@ -222,7 +224,7 @@ static void release_buffer(host *self, int b)
     const mote_trace_buffer *buffer = &self->program->buffers[b];
     begin_call(self, MOTE_PHASE_RELEASE, "release", buffer->name);
     list(self, "clReleaseMemObject(d_%s);", buffer->name);
-    narrate(self->record, "The buffer of %s is released, and its global memory is free again.",
+    narrate(self->record, "The buffer of %s[] is released, and its global memory is free again.",
             buffer->name);
     for (int i = 0; i < cell_count(buffer); i++)
         record_change(self->record, MOTE_TRACE_GLOBAL + b, i, MOTE_TRACE_BLANK);

@@ -95,9 +95,12 @@ static lane_mask run_step(const launch *self, const wave *current, const stateme
 {
     lane_mask holds = run_lanes(self, current, line);
     narrate(self->record, "%s", current->active ? line->narration : "No lane takes this line.");
-    if (line->test && current->active)
-        narrate(self->record, " The test holds on %d of %d.", __builtin_popcount(holds),
-                __builtin_popcount(current->active));
+    int tested = __builtin_popcount(current->active);
+    if (line->kind == STATEMENT_WHILE && tested > 0 && !holds)
+        narrate(self->record, " Now the test fails on every active lane, so the loop ends.");
+    else if (line->test && tested > 0)
+        narrate(self->record, " The test is true on %d of %d active lane%s.",
+                __builtin_popcount(holds), tested, plural(tested));
     narrate_masks(self, current);
     record_step(self->record, line->cost);
     return holds;
@@ -216,13 +219,14 @@ static void dispatch(const launch *self)
     else
         narrate(record, "Work-groups %d %s %d go to a unit each", self->first_group,
                 self->busy_units == 2 ? "and" : "to", self->first_group + self->busy_units - 1);
-    narrate(record, ", where %d work-item%s on %d lane%s take%s %d wave%s", program->group_size,
-            plural(program->group_size), program->lanes, plural(program->lanes),
-            program->group_size == 1 ? "s" : "", program->waves, plural(program->waves));
     int idle = program->units - self->busy_units;
     if (idle > 0)
-        narrate(record, "; no group is left for the other unit%s", plural(idle));
-    narrate(record, ".");
+        narrate(record, ", and none is left for the other unit%s", plural(idle));
+    if (program->waves == 1)
+        narrate(record, ". A whole group fits on the lanes at once, so it runs as one wave.");
+    else
+        narrate(record, ". A group's %d work-items take turns on %d lane%s, in %d waves.",
+                program->group_size, program->lanes, plural(program->lanes), program->waves);
     record->step.kernel_tag = "begin";
     record_step(record, MOTE_COST_CONTROL);
 }
@@ -249,9 +253,10 @@ static void retire(const launch *self)
             self->busy_units == 1 ? "The group ends, and its" : "The groups end, and their",
             program->local_array ? " and local" : "");
     if (left > 0)
-        narrate(record, "%d more %s waiting for a free unit.", left, left == 1 ? "is" : "are");
+        narrate(record, "%d more %s waiting for a free unit.", left,
+                left == 1 ? "group is" : "groups are");
     else
-        narrate(record, "none is left, so the kernel has finished.");
+        narrate(record, "no group is left, so the kernel has finished.");
     record->step.kernel_tag = "end";
     record_step(record, MOTE_COST_CONTROL);
 }

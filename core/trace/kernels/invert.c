@@ -35,7 +35,7 @@ static void find_index(const work_item *self)
     int x = load_private(self, PRIVATE_X);
     int y = load_private(self, PRIVATE_Y);
     store_private(self, PRIVATE_I, y * self->width + x);
-    note_lane(self, "%d*%d + %d", y, self->width, x);
+    note_lane(self, "%d*%d+%d", y, self->width, x);
 }
 
 static void invert(const work_item *self)
@@ -43,7 +43,7 @@ static void invert(const work_item *self)
     int i = load_private(self, PRIVATE_I);
     int grey = load_global(self, BUFFER_IN, i);
     store_global(self, BUFFER_OUT, i, 255 - grey);
-    note_lane(self, "255 - %d", grey);
+    note_lane(self, "255-%d", grey);
 }
 
 static const statement statements[] = {
@@ -53,11 +53,11 @@ static const statement statements[] = {
      "A buffer is one run of cells, row after row, so each work-item turns x and y into an index."},
     {STATEMENT_RUN, "invert", MOTE_COST_GLOBAL, invert, NULL,
      "Each work-item reads its pixel from global memory, and writes the negative to the same place "
-     "in out."},
+     "in out[]."},
     {.kind = STATEMENT_STOP}};
 
 const trace_kernel invert_kernel = {.name = "invert",
-                                    .task = "a grey image, in, that is to be turned negative",
+                                    .task = "a grey image, in[], that is to be turned negative",
                                     .result = "the negative",
                                     .dimensions = 2,
                                     .global = {8, 4},

@@ -59,7 +59,7 @@ static void add_partner(const work_item *self)
     int own = load_local(self, i);
     int partner = load_local(self, i + load_private(self, PRIVATE_GAP));
     store_local(self, i, own + partner);
-    note_lane(self, "%d + %d", own, partner);
+    note_lane(self, "%d+%d", own, partner);
 }
 
 static void halve_gap(const work_item *self)
@@ -87,7 +87,7 @@ static const statement statements[] = {
      "Each work-item copies one number from slow global memory to the fast local memory that its "
      "group shares."},
     {STATEMENT_BARRIER, "loaded", MOTE_COST_CONTROL, NULL, NULL,
-     "all of part is filled, so a work-item may read what another wrote"},
+     "all of part[] is filled, so a work-item may read what another wrote"},
     {STATEMENT_WHILE, "loop", MOTE_COST_CONTROL, NULL, has_gap,
      "The loop goes on while there are partial sums to combine."},
     {STATEMENT_IF, "lower", MOTE_COST_CONTROL, NULL, is_in_lower_half,
@@ -110,7 +110,7 @@ static const statement statements[] = {
 
 const trace_kernel reduce_sum_kernel = {
     .name = "reduce_sum",
-    .task = "an array, in, whose numbers are to be summed",
+    .task = "an array, in[], whose numbers are to be summed",
     .result = "one sum for each work-group, which the host can finish adding",
     .dimensions = 1,
     .global = {16, 1},

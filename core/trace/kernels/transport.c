@@ -23,9 +23,11 @@ enum { BUFFER_SEED, BUFFER_DEPTH };
 enum { PRIVATE_R, PRIVATE_X, PRIVATE_LIVE };
 enum { SLAB_WIDTH = 4 };
 
+/* The first 16 give each depth about as often as chance would. */
 static int input_seed(int x, int y, const int size[2])
 {
-    return 1 + (29 * (x + y * size[0]) + 6) % 96;
+    int i = x + y * size[0];
+    return 1 + (6 * i * i + 5 * i + 71) % 96;
 }
 
 static void start_particle(const work_item *self)
@@ -84,7 +86,8 @@ static const statement statements[] = {
     {STATEMENT_RUN, "random", MOTE_COST_PRIVATE, draw_random, NULL,
      "Each particle in flight draws its next random number."},
     {STATEMENT_IF, "collide", MOTE_COST_CONTROL, NULL, is_absorbed,
-     "One particle in three is absorbed; where lanes disagree they diverge, and take the two "
+     "Each has one chance in three of being absorbed; lanes that disagree diverge, and take the "
+     "two "
      "branches in turn."},
     {STATEMENT_RUN, "absorb", MOTE_COST_PRIVATE, absorb, NULL,
      "First branch: the absorbed particles die, while the others wait."},

@@ -36,7 +36,7 @@ static void add(const work_item *self)
     int a = load_global(self, BUFFER_A, i);
     int b = load_global(self, BUFFER_B, i);
     store_private(self, PRIVATE_SUM, a + b);
-    note_lane(self, "%d + %d", a, b);
+    note_lane(self, "%d+%d", a, b);
 }
 
 static void store_sum(const work_item *self)
@@ -59,7 +59,7 @@ static const statement statements[] = {
 
 const trace_kernel vec_add_kernel = {
     .name = "vec_add",
-    .task = "two arrays, a and b, that are to be added element by element",
+    .task = "two arrays, a[] and b[], that are to be added element by element",
     .result = "the sums",
     .dimensions = 1,
     .global = {16, 1},

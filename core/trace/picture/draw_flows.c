@@ -15,6 +15,18 @@ static point edge_towards(box area, int y)
     return (point){area.x + area.width / 2, y < area.y ? area.y : area.y + area.height};
 }
 
+/* Spreads the values that one lane reads and writes over its width. */
+static int operand_shift(const moment *now, const mote_trace_flow *flow, int lane_width)
+{
+    int shift = 0;
+    for (int i = 0; i < now->step->flow_count; i++) {
+        const mote_trace_flow *other = &now->step->flows[i];
+        if (other != flow && other->lane == flow->lane)
+            shift += other < flow ? 1 : -1;
+    }
+    return shift * at_most(now->machine->size, lane_width / 5);
+}
+
 /* Where a value waits between the read half and the write half. */
 static box far_end(const moment *now, const mote_trace_flow *flow, box cell)
 {
@@ -23,6 +35,7 @@ static box far_end(const moment *now, const mote_trace_flow *flow, box cell)
     const mote_trace_lane *lane = &now->step->lanes[flow->lane];
     const unit_layout *unit = &now->machine->units[lane->unit];
     box column = grid_cell(&unit->lanes, lane->element);
+    column.x += operand_shift(now, flow, column.width);
     column.height = unit->notes.y + unit->notes.height - column.y;
     return column;
 }
@@ -69,7 +82,6 @@ static void draw_route(const moment *now, bool is_write, box cell, int edge, poi
     int thickness = 1 + now->machine->size / 18, aside = cell.width * 2 / 5;
     point near = edge_towards(cell, far.y);
     near.x += is_write ? aside : -aside;
-    far.x += (is_write ? 1 : -1) * now->machine->size / 3;
     point bend = {near.x, edge};
     if (!is_write) {
         add_line(now->scene, near, bend, thickness, COLOUR_READ);

@@ -66,7 +66,7 @@ static void draw_lane(const moment *now, const mote_trace_lane *lane, font note_
 static font fit_notes(const moment *now, bool of_masked)
 {
     font type = now->small;
-    int room = now->machine->units[0].notes.width - type.size / 3;
+    int room = now->machine->units[0].notes.width - type.size * 2 / 3;
     for (int i = 0; i < now->program->units * now->program->lanes; i++) {
         const mote_trace_lane *lane = &now->step->lanes[i];
         while ((lane->activity == MOTE_LANE_MASKED) == of_masked &&
