@@ -5,9 +5,10 @@
         Simulates a host program and a small kernel on a generic device. The time controls step
         through it; durations are conceptual.
       </Documentation>
-      <MoteSettings table="trace" label="Program" only="kernel global local" basic="kernel global local"/>
+      <MoteSettings table="trace" label="Program" only="kernel" basic="kernel"/>
       <MoteSettings table="trace" label="Device" only="units lanes" basic="units lanes"/>
       <MoteSettings table="trace" label="Time" only="advance speed" basic="advance speed"/>
+      <MoteSettings table="trace" label="NDRange" only="global local" basic="global local"/>
       <DoubleVectorProperty name="ViewSize" initial_string="view-size" command="AddToList"
                             clean_command="ClearList" repeat_command="1"
                             number_of_elements_per_command="1" number_of_elements="2"
@@ -23,8 +24,8 @@
       <Hints>
         <ShowInMenu category="Mote"/>
         <FillsView property="ViewSize"/>
+        <PlaysInRealTime/>
         <Representation view="RenderView" type="LogoSourceRepresentation" port="0"/>
-        <View type="RenderView" port="0"/>
         <View type="None" port="1"/>
       </Hints>
     </SourceProxy>

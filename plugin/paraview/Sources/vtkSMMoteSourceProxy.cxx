@@ -1,6 +1,7 @@
 #include "vtkSMMoteSourceProxy.h"
 
 #include "Look.h"
+#include "Pacer.h"
 #include "ViewFiller.h"
 
 #include <vtkClientServerStream.h>
@@ -23,6 +24,7 @@ struct vtkSMMoteSourceProxy::Parts {
     unsigned long observer = 0;
     bool is_busy = false;
     std::unique_ptr<mote::ViewFiller> filler = nullptr;
+    std::unique_ptr<mote::Pacer> pacer = nullptr;
 };
 
 namespace
@@ -60,6 +62,7 @@ void vtkSMMoteSourceProxy::CreateVTKObjects()
     Held->filler = std::make_unique<mote::ViewFiller>(this);
     if (!is_in_gui())
         return;
+    Held->pacer = std::make_unique<mote::Pacer>(this);
     vtkClientServerStream stream;
     stream << vtkClientServerStream::Invoke << VTKOBJECT(this) << "Watch"
            << vtkClientServerStream::End;
