@@ -18,6 +18,7 @@ typedef struct cli_command {
     const char *summary;     /* a few words for the list of commands */
     const char *description; /* paragraphs for its own help, wrapped when printed; may be NULL */
     const char *output_help; /* describes -o FILE; NULL if the command writes no files */
+    const mote_setting *(*operand_setting)(void); /* if the operand is a choice, not a file */
     /* Starts with cli_parse. On failure, `error` is printed and the exit status is 1, or 2 for
      * MOTE_BAD_SETTING. After Ctrl-C, MOTE_CANCELLED ends the process by that signal. */
     mote_status (*run)(cli_call *call, mote_error *error);
@@ -37,7 +38,8 @@ struct cli_call {
 
     const mote_ranks *ranks; /* NULL when alone. Only the first is heard. */
     const cli_command *command;
-    char *const *arguments; /* those after the command's name; ends with NULL */
+    char *const *arguments;      /* those after the command's name; ends with NULL */
+    struct cli_listing *listing; /* if the command runs only to name its options */
 };
 
 /* Reads the command line over whatever the structs hold. Prints help or a usage error and exits

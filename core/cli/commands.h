@@ -14,3 +14,7 @@ COMMAND(trace)
 /* devices */
 COMMAND(devices)
 COMMAND(verify)
+
+/* about the command */
+COMMAND(manual)
+COMMAND(completion)

@@ -6,6 +6,12 @@
 
 enum { EXIT_USAGE = 2 };
 
+/* Ends with NULL. */
+extern const cli_command *const commands[];
+
+/* What follows an option's name in help: " N", " a|b", " X (cm)". */
+mote_error option_argument(const mote_setting *setting);
+
 /* `common` is the table of the options that every command has. */
 void print_command_help(const cli_command *command, const cli_settings *settings,
                         const mote_setting *common);

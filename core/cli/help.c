@@ -32,24 +32,33 @@ static void print_explanation(int column, const char *text)
     print_wrapped(text, HELP_COLUMN);
 }
 
-static void print_option(const mote_setting *setting)
+static void append(mote_error *text, const char *before, const char *word, const char *after)
+{
+    size_t used = strlen(text->message);
+    (void)snprintf(text->message + used, sizeof text->message - used, "%s%s%s", before, word,
+                   after);
+}
+
+mote_error option_argument(const mote_setting *setting)
 {
     static const char *const placeholders[] = {
         [MOTE_SETTING_FLAG] = "",     [MOTE_SETTING_INTEGER] = " N", [MOTE_SETTING_REAL] = " X",
         [MOTE_SETTING_CHOICE] = " ",  [MOTE_SETTING_TEXT] = " TEXT", [MOTE_SETTING_PATH] = " FILE",
         [MOTE_SETTING_LIST] = " LIST"};
-    int column = printf("  --%s%s", setting->name, placeholders[setting->type]);
+    mote_error text = {""};
+    append(&text, "", placeholders[setting->type], "");
     for (int i = 0; setting->type == MOTE_SETTING_CHOICE && setting->choices[i]; i++)
-        column += printf("%s%s", i ? "|" : "", setting->choices[i]);
+        append(&text, i ? "|" : "", setting->choices[i], "");
     if (setting->unit && setting->unit[0])
-        column += printf(" (%s)", setting->unit);
-    print_explanation(column, setting->help);
+        append(&text, " (", setting->unit, ")");
+    return text;
 }
 
 static void print_options(const mote_setting *table)
 {
     for (; table->name; table++)
-        print_option(table);
+        print_explanation(printf("  --%s%s", table->name, option_argument(table).message),
+                          table->help);
 }
 
 void print_command_help(const cli_command *command, const cli_settings *settings,

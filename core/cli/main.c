@@ -10,7 +10,7 @@
 #include "core/cli/commands.h"
 #undef COMMAND
 
-static const cli_command *const commands[] = {
+const cli_command *const commands[] = {
 #define COMMAND(name) &name##_command,
 #include "core/cli/commands.h"
 #undef COMMAND
@@ -22,7 +22,7 @@ static void print_overview(FILE *stream)
                 "Monte Carlo neutron transport and particle image velocimetry.\n\nCommands:\n",
                 stream);
     for (const cli_command *const *command = commands; *command; command++)
-        (void)fprintf(stream, "  %-11s%s\n", (*command)->name, (*command)->summary);
+        (void)fprintf(stream, "  %-12s%s\n", (*command)->name, (*command)->summary);
     (void)fputs("\n`mote COMMAND --help` lists a command's options; `mote --version` prints the "
                 "version.\n",
                 stream);

@@ -1,5 +1,5 @@
 /* Reads a command line into settings. */
-#include "core/cli/frame.h"
+#include "core/cli/listing.h"
 #include "mote/spelling.h"
 
 #include <stdarg.h>
@@ -127,6 +127,8 @@ static void check_operands(const cli_call *call)
 
 void cli_parse(cli_call *call, const cli_settings *settings)
 {
+    if (call->listing)
+        finish_listing(call->listing, settings, common_options);
     call->operand_count = 0;
     call->output_count = 0;
     bool options_ended = false;

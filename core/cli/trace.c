@@ -179,6 +179,7 @@ static mote_status run_trace(cli_call *call, mote_error *error)
 const cli_command trace_command = {
     .name = "trace",
     .operands = "KERNEL",
+    .operand_setting = mote_trace_setting_table,
     .summary = "Show step by step how OpenCL runs a small kernel",
     .description = "Simulates a host program and its kernel on a generic device, and prints the "
                    "narrated steps. KERNEL is vec_add, invert, reduce_sum or transport. Durations "
