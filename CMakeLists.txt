@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.24)
-project(Mote VERSION 0.1.0 LANGUAGES C CXX)
+project(Mote VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Monte Carlo neutron transport and particle image velocimetry")
 
 option(MOTE_TESTS "Build the tests" ON)
 option(MOTE_PARAVIEW "Build the ParaView plugin and the Catalyst adaptor" OFF)
@@ -46,6 +47,7 @@ if(MOTE_PARAVIEW)
 endif()
 if(NOT SKBUILD)
     include(cmake/Install.cmake)
+    include(cmake/Packages.cmake)
 endif()
 if(MOTE_TESTS)
     enable_testing()

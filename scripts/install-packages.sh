@@ -3,7 +3,7 @@
 set -euo pipefail
 
 packages=(
-    build-essential cmake ninja-build pkg-config
+    build-essential cmake ninja-build pkg-config file
     ocl-icd-opencl-dev libhdf5-dev libxml2-dev libyaml-dev libjansson-dev
     libtiff-dev libpng-dev libjpeg-dev libfreetype-dev fonts-dejavu-core
     libgtest-dev libgmock-dev
