@@ -220,8 +220,14 @@ mote_status visit_spaced_pairs(mote_recording *recording, size_t first, size_t s
                              ? MOTE_OK
                              : MOTE_FAIL(error, MOTE_NO_MEMORY, "cannot start a thread");
     mote_piv_expect(recording->piv, queue.count);
-    for (size_t done = 0; status == MOTE_OK && done < queue.count; done++)
-        status = visit(context, first + done * spacing, wait_for_pair(&queue, done), error);
+    for (size_t done = 0; status == MOTE_OK && done < queue.count; done++) {
+        const loaded_pair *pair = wait_for_pair(&queue, done);
+        /* That is no fault of the frame's, so the pair must not be left out for it. */
+        bool lacks_memory =
+            pair->first->status == MOTE_NO_MEMORY || pair->second->status == MOTE_NO_MEMORY;
+        status = lacks_memory ? pair_status(pair, error)
+                              : visit(context, first + done * spacing, pair, error);
+    }
     mote_piv_expect(recording->piv, 0);
     stop_reading(&queue);
     return status;

@@ -27,7 +27,14 @@ typedef struct pulse_trials {
     int width, height, band_rows;
     picture pictures[2];
     match_range ranges[2]; /* by whether the pair's first frame has an odd place */
+    bool lacks_memory;
 } pulse_trials;
+
+static bool has_worked(pulse_trials *trials, mote_status status)
+{
+    trials->lacks_memory |= status == MOTE_NO_MEMORY;
+    return status == MOTE_OK;
+}
 
 static bool start_engine(pulse_trials *trials, const mote_image *image, const mote_list *windows)
 {
@@ -44,9 +51,8 @@ static bool start_engine(pulse_trials *trials, const mote_image *image, const mo
     settings.windows = (mote_list){1, {fmin(window, fmin(trials->width, trials->band_rows))}};
     settings.median_limit = 1;
     const mote_device_settings device = {.device = "cpu", .threads = 1};
-    mote_error ignored;
-    return mote_piv_create(&settings, &device, trials->width, trials->band_rows, &trials->piv,
-                           &ignored) == MOTE_OK;
+    return has_worked(trials, mote_piv_create(&settings, &device, trials->width, trials->band_rows,
+                                              &trials->piv, NULL));
 }
 
 static mote_image middle_band(const pulse_trials *trials, const mote_image *image)
@@ -89,7 +95,7 @@ static bool read_usable(pulse_trials *trials, const frame *source, const mote_li
                         picture *into)
 {
     mote_error ignored;
-    return picture_read(into, source->path, source->offset, &ignored) == MOTE_OK &&
+    return has_worked(trials, picture_read(into, source->path, source->offset, &ignored)) &&
            (trials->piv || start_engine(trials, &into->image, windows)) &&
            into->image.width == trials->width && into->image.height == trials->height;
 }
@@ -179,7 +185,10 @@ mote_status find_pulse_pattern(const frame *frames, size_t count, const mote_lis
         return MOTE_OK;
     pulse_trials trials = {0};
     const mote_image *last = run_trials(&trials, frames, count, windows);
-    const mote_status status = judge(&trials, last, pattern, error);
+    const mote_status status =
+        trials.lacks_memory
+            ? MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory in pairing the frames")
+            : judge(&trials, last, pattern, error);
     mote_piv_destroy(trials.piv);
     picture_free(&trials.pictures[0]);
     picture_free(&trials.pictures[1]);

@@ -9,8 +9,8 @@ typedef struct pulse_pattern {
     bool starts_late;     /* the first frame is the second of its pair */
 } pulse_pattern;
 
-/* Correlates a band of a few frames. Fails only if they could be read in two ways; frames that
- * cannot be used are left for the run to name. */
+/* Correlates a band of a few frames. Fails if they could be read in two ways; frames that cannot
+ * be used are left for the run to name. */
 mote_status find_pulse_pattern(const frame *frames, size_t count, const mote_list *windows,
                                pulse_pattern *pattern, mote_error *error);
 
