@@ -12,6 +12,8 @@ struct device_buffer {
     void *handle; /* the backend's */
     void *mapped; /* NULL unless the host has it on loan */
     size_t bytes_to_return;
+    uint64_t last_command; /* these two are the backend's too */
+    bool is_mapped_aside;
 };
 
 struct device_program {

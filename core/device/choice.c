@@ -138,8 +138,10 @@ static mote_status open_best_opencl(const mote_device_settings *settings, device
 {
     opencl_candidate wanted[MAX_OPENCL_DEVICES];
     int count = find_wanted(settings, NOT_A_GPU, wanted);
-    mote_status status = MOTE_FAIL(error, MOTE_DEVICE_FAILED,
-                                   "there is no OpenCL device; install a driver or use cpu");
+    if (count == 0)
+        return MOTE_FAIL(error, MOTE_DEVICE_FAILED,
+                         "there is no OpenCL device; install a driver or use cpu");
+    mote_status status = MOTE_DEVICE_FAILED;
     for (int i = 0; i < count && status != MOTE_OK; i++)
         status = open_candidate(&wanted[i], settings, opened, error);
     return status;

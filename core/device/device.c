@@ -7,7 +7,9 @@
 
 static void release(device *target, device_buffer *buffer)
 {
-    (void)device_unmap(target, buffer, NULL);
+    /* Not timed, since timing can fail before the buffer has been given back. */
+    if (buffer->mapped)
+        (void)target->backend->unmap(target, buffer, NULL);
     target->backend->release(target, buffer);
     arena_free(&buffer->memory);
     target->allocated_bytes -= buffer->bytes;

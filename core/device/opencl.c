@@ -1,4 +1,5 @@
-/* Buffers and launches on one in-order OpenCL queue. */
+/* Buffers and launches on an in-order OpenCL queue. A second queue fills the buffers that no
+ * unfinished command uses, so that those copies overlap the kernels. */
 #include "core/device/opencl.h"
 
 #include "core/device/backend.h"
@@ -19,7 +20,8 @@ enum {
 typedef struct {
     opencl_candidate candidate;
     cl_context context;
-    cl_command_queue queue;
+    cl_command_queue queue, uploads;
+    uint64_t given, finished; /* counts of the commands on `queue` */
 } opencl_state;
 
 typedef struct {
@@ -50,6 +52,26 @@ static size_t smaller(cl_ulong a, cl_ulong b)
 static cl_event *event_of(const device *target)
 {
     return target->timed ? (cl_event *)&target->timed->handle : NULL;
+}
+
+/* The main queue, for a command on the buffer. */
+static cl_command_queue in_line(opencl_state *state, device_buffer *buffer)
+{
+    buffer->last_command = ++state->given;
+    return state->queue;
+}
+
+static bool can_overtake(const opencl_state *state, const device_buffer *buffer)
+{
+    return buffer->last_command <= state->finished && state->finished < state->given;
+}
+
+/* After a call that waited for the main queue. */
+static mote_status has_drained(opencl_state *state, mote_status status)
+{
+    if (status == MOTE_OK)
+        state->finished = state->given;
+    return status;
 }
 
 static bool read_time(cl_event event, cl_profiling_info moment, cl_ulong *nanoseconds)
@@ -101,6 +123,8 @@ static void close_opencl(device *target)
     const opencl_state *state = target->state;
     for (const device_program *program = target->programs; program; program = program->next)
         release_program(program);
+    if (state->uploads)
+        clReleaseCommandQueue(state->uploads);
     if (state->queue)
         clReleaseCommandQueue(state->queue);
     if (state->context)
@@ -139,10 +163,10 @@ static mote_status load(device *target, device_program *program, mote_error *err
 static mote_status zero_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                                mote_error *error)
 {
-    const opencl_state *state = target->state;
+    opencl_state *state = target->state;
     static const cl_uint zero = 0;
     size_t pattern_bytes = (offset | bytes) % sizeof zero ? 1 : sizeof zero;
-    return CALL(state, error, clEnqueueFillBuffer, state->queue, buffer->handle, &zero,
+    return CALL(state, error, clEnqueueFillBuffer, in_line(state, buffer), buffer->handle, &zero,
                 pattern_bytes, offset, bytes, 0, NULL, event_of(target));
 }
 
@@ -156,20 +180,24 @@ static mote_status allocate(device *target, device_buffer *buffer, mote_error *e
     return zero_buffer(target, buffer, 0, bytes, error);
 }
 
+/* A blocking write has only to have taken the data, so the upload is waited for. */
 static mote_status write_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                                 const void *data, mote_error *error)
 {
-    const opencl_state *state = target->state;
-    return CALL(state, error, clEnqueueWriteBuffer, state->queue, buffer->handle, CL_TRUE, offset,
-                bytes, data, 0, NULL, event_of(target));
+    opencl_state *state = target->state;
+    bool is_aside = can_overtake(state, buffer);
+    cl_command_queue queue = is_aside ? state->uploads : in_line(state, buffer);
+    MOTE_TRY(CALL(state, error, clEnqueueWriteBuffer, queue, buffer->handle, CL_TRUE, offset, bytes,
+                  data, 0, NULL, event_of(target)));
+    return is_aside ? CALL(state, error, clFinish, queue) : MOTE_OK;
 }
 
 static mote_status read_buffer(device *target, device_buffer *buffer, size_t offset, size_t bytes,
                                void *data, mote_error *error)
 {
-    const opencl_state *state = target->state;
-    return CALL(state, error, clEnqueueReadBuffer, state->queue, buffer->handle, CL_TRUE, offset,
-                bytes, data, 0, NULL, event_of(target));
+    opencl_state *state = target->state;
+    return has_drained(state, CALL(state, error, clEnqueueReadBuffer, state->queue, buffer->handle,
+                                   CL_TRUE, offset, bytes, data, 0, NULL, event_of(target)));
 }
 
 static mote_status map_buffer(device *target, device_buffer *buffer, size_t bytes,
@@ -178,25 +206,31 @@ static mote_status map_buffer(device *target, device_buffer *buffer, size_t byte
     static const cl_map_flags flags[] = {[MAP_READ] = CL_MAP_READ,
                                          [MAP_OVERWRITE] = CL_MAP_WRITE_INVALIDATE_REGION,
                                          [MAP_UPDATE] = CL_MAP_READ | CL_MAP_WRITE};
-    const opencl_state *state = target->state;
+    opencl_state *state = target->state;
     cl_int code = CL_SUCCESS;
+    buffer->is_mapped_aside = access == MAP_OVERWRITE && can_overtake(state, buffer);
     buffer->mapped =
-        clEnqueueMapBuffer(state->queue, buffer->handle, CL_TRUE, flags[bytes ? access : MAP_READ],
-                           0, bytes ? bytes : LEAST_BYTES, 0, NULL, event_of(target), &code);
-    return opencl_check(&state->candidate, code, "clEnqueueMapBuffer", error);
+        clEnqueueMapBuffer(buffer->is_mapped_aside ? state->uploads : state->queue, buffer->handle,
+                           CL_TRUE, flags[bytes ? access : MAP_READ], 0,
+                           bytes ? bytes : LEAST_BYTES, 0, NULL, event_of(target), &code);
+    mote_status status = opencl_check(&state->candidate, code, "clEnqueueMapBuffer", error);
+    return buffer->is_mapped_aside ? status : has_drained(state, status);
 }
 
 static mote_status unmap_buffer(device *target, device_buffer *buffer, mote_error *error)
 {
-    const opencl_state *state = target->state;
-    return CALL(state, error, clEnqueueUnmapMemObject, state->queue, buffer->handle, buffer->mapped,
-                0, NULL, event_of(target));
+    opencl_state *state = target->state;
+    cl_command_queue queue = buffer->is_mapped_aside ? state->uploads : in_line(state, buffer);
+    MOTE_TRY(CALL(state, error, clEnqueueUnmapMemObject, queue, buffer->handle, buffer->mapped, 0,
+                  NULL, event_of(target)));
+    buffer->mapped = NULL;
+    return buffer->is_mapped_aside ? CALL(state, error, clFinish, queue) : MOTE_OK;
 }
 
 static mote_status launch_kernel(device *target, device_program *program,
                                  const kernel_launch *launch, mote_error *error)
 {
-    const opencl_state *state = target->state;
+    opencl_state *state = target->state;
     const native_kernel *signature = &program->kernels[launch->kernel];
     const opencl_kernel *built = &((opencl_program *)program->handle)->kernels[launch->kernel];
     cl_kernel kernel = built->kernel;
@@ -205,6 +239,7 @@ static mote_status launch_kernel(device *target, device_program *program,
         CALL(state, error, clSetKernelArg, kernel, 1, at_least_some(launch->local_bytes), NULL));
     for (int i = 0; i < signature->buffer_count; i++) {
         cl_mem buffer = launch->buffers[i]->handle;
+        (void)in_line(state, launch->buffers[i]);
         MOTE_TRY(CALL(state, error, clSetKernelArg, kernel, (cl_uint)(FIRST_BUFFER_ARGUMENT + i),
                       sizeof(cl_mem), &buffer));
     }
@@ -219,8 +254,8 @@ static mote_status launch_kernel(device *target, device_program *program,
 
 static mote_status finish(device *target, mote_error *error)
 {
-    const opencl_state *state = target->state;
-    return state->queue ? CALL(state, error, clFinish, state->queue) : MOTE_OK;
+    opencl_state *state = target->state;
+    return state->queue ? has_drained(state, CALL(state, error, clFinish, state->queue)) : MOTE_OK;
 }
 
 static const device_backend opencl_backend = {.close = close_opencl,
@@ -264,8 +299,10 @@ mote_status opencl_open(device *target, const opencl_candidate *candidate, bool 
     cl_int code = CL_SUCCESS;
     state->context = clCreateContext(properties, 1, &candidate->id, NULL, NULL, &code);
     MOTE_TRY(opencl_check(candidate, code, "clCreateContext", error));
-    bool is_timed = target->timeline && candidate->has_clock;
-    state->queue = clCreateCommandQueue(state->context, candidate->id,
-                                        is_timed ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    cl_command_queue_properties timing =
+        target->timeline && candidate->has_clock ? CL_QUEUE_PROFILING_ENABLE : 0;
+    state->queue = clCreateCommandQueue(state->context, candidate->id, timing, &code);
+    MOTE_TRY(opencl_check(candidate, code, "clCreateCommandQueue", error));
+    state->uploads = clCreateCommandQueue(state->context, candidate->id, timing, &code);
     return opencl_check(candidate, code, "clCreateCommandQueue", error);
 }

@@ -16,6 +16,8 @@
 #define GRACE_SECONDS 1.0
 enum { TRIAL_WINDOWS = 2 };
 
+const mote_attribute relaxed_arithmetic = {"arithmetic", "relaxed"};
+
 static const char *name_of(const device *target)
 {
     return device_describe(target)->name;
@@ -240,11 +242,13 @@ void placement_account(placement *place, double units)
     if (place->window.seconds < WINDOW_SECONDS || place->window.units == 0)
         return;
     double cost = place->window.seconds / place->window.units;
+    double seconds_lost = place->window.seconds - place->window.units * place->home_cost;
     place->window = (work_done){0};
     if (!place->away)
         place->home_cost = cost;
     else if (place->phase == TRY_AWAY &&
-             (cost * CLEAR_MARGIN <= place->home_cost || ++place->lost_windows == TRIAL_WINDOWS))
+             (cost * CLEAR_MARGIN <= place->home_cost || seconds_lost > GRACE_SECONDS ||
+              ++place->lost_windows == TRIAL_WINDOWS))
         end_trial(place, place->home_cost / cost);
 }
 

@@ -75,6 +75,9 @@ const char *placement_name(const placement *place);
 /* Whether no work was done with relaxed arithmetic. */
 bool placement_is_exact(const placement *place);
 
+/* The attribute of a dataset for which some was. */
+extern const mote_attribute relaxed_arithmetic;
+
 /* A warning about the last device that failed, or NULL. */
 const char *placement_fault(const placement *place);
 

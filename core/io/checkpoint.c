@@ -26,6 +26,8 @@ uint64_t checkpoint_identity(const mote_transport *run)
     const uint8_t choices[] = {(uint8_t)run->settings.tracking, run->flux_tally != NONE,
                                run->power_tally != NONE};
     digest_bytes(&identity, choices, sizeof choices);
+    if (engine_may_relax(run->engine))
+        digest_text(&identity, "relaxed");
     return identity;
 }
 

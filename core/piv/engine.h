@@ -12,9 +12,10 @@ enum { PIV_KERNELS(KERNEL_ENUMERATOR) };
 
 /* Frames on their way in. Buffers that only some recordings need start as `unused`. */
 typedef struct {
-    plane_layout camera;  /* of an upload: the region of the camera's image */
-    plane_layout working; /* of the mask, and of a rectified frame */
-    device_buffer *pixels, *backgrounds[2], *mask, *unrectified, *rectified, *survey;
+    plane_layout camera;      /* of an upload: the region of the camera's image */
+    plane_layout working;     /* of the mask, and of a rectified frame */
+    device_buffer *pixels[2]; /* one on the CPU, where no upload overlaps a kernel */
+    device_buffer *backgrounds[2], *mask, *unrectified, *rectified, *survey;
     bool has_background[2], has_mask;
     float *host_backgrounds[2], brightest_background[2];
     uint8_t *exclusions; /* on the host, for the region: a bit for each source of masks */

@@ -100,10 +100,11 @@ mote_status upload_frame(mote_piv *piv, const mote_image *image, int frame, raw_
     const bool is_float = image->type == MOTE_PIXEL_FLOAT32;
     float brightest = is_float ? 0 : image->type == MOTE_PIXEL_UINT8 ? UINT8_MAX : UINT16_MAX;
     void *mapped = NULL;
-    MOTE_TRY(device_map(piv->target, inputs->pixels, pixel_size(image->type) * inputs->camera.size,
-                        MAP_OVERWRITE, &mapped, error));
+    MOTE_TRY(device_map(piv->target, inputs->pixels[frame],
+                        pixel_size(image->type) * inputs->camera.size, MAP_OVERWRITE, &mapped,
+                        error));
     pack_region(piv, image, is_float, mapped, &brightest);
-    MOTE_TRY(device_unmap(piv->target, inputs->pixels, error));
+    MOTE_TRY(device_unmap(piv->target, inputs->pixels[frame], error));
     if (inputs->has_background[frame])
         brightest = fmaxf(brightest, inputs->brightest_background[frame]);
     const int doublings = ilogbf(fmaxf(brightest, 0x1p-100f)) + 1;
@@ -287,7 +288,10 @@ mote_status set_up_inputs(mote_piv *piv, mote_error *error)
     inputs->camera = packed_layout(piv->view.region.width, piv->view.region.height);
     inputs->working = packed_layout(piv->view.width, piv->view.height);
     inputs->backgrounds[0] = inputs->backgrounds[1] = inputs->mask = piv->unused;
-    MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &inputs->pixels, error));
+    MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &inputs->pixels[0], error));
+    inputs->pixels[1] = inputs->pixels[0];
+    if (!device_describe(piv->target)->is_native)
+        MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &inputs->pixels[1], error));
     MOTE_TRY(allocate_planes(piv, piv->blocks, SURVEY_PLANES, &inputs->survey, error));
     if (piv->view.is_rectified) {
         MOTE_TRY(allocate_planes(piv, inputs->camera, 1, &inputs->unrectified, error));

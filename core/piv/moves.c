@@ -115,6 +115,8 @@ mote_status place_pair(mote_piv *piv, piv_work *work, void *context, mote_error 
     MOTE_TRY(with_recovery(piv, work, context, error));
     placement_account(piv->place, 1);
     piv->pairs_to_come--;
+    piv->result.dataset.attribute_count = !placement_is_exact(piv->place);
+    piv->result.dataset.attributes = &relaxed_arithmetic;
     return MOTE_OK;
 }
 

@@ -40,7 +40,7 @@ static mote_status rectify_frame(mote_piv *piv, int frame, raw_frame *raw, mote_
         params.to_camera[i] = (float)piv->view.to_camera[i];
     const kernel_launch convert = {
         KERNEL_convert_frame, &params,
-        .buffers = {inputs->pixels, inputs->backgrounds[frame], inputs->unrectified}};
+        .buffers = {inputs->pixels[frame], inputs->backgrounds[frame], inputs->unrectified}};
     MOTE_TRY(launch_tiles(piv, convert, inputs->camera.span, inputs->camera.height, 1, error));
     const kernel_launch rectify = {KERNEL_rectify_frame, &params,
                                    .buffers = {inputs->unrectified, inputs->rectified}};
@@ -70,10 +70,11 @@ static mote_status prepare_frame(mote_piv *piv, const mote_image *image, int fra
     MOTE_TRY(upload_frame(piv, image, frame, &params.raw, error));
     if (piv->view.is_rectified)
         MOTE_TRY(rectify_frame(piv, frame, &params.raw, error));
-    kernel_launch launch = {KERNEL_survey_frame, &params,
-                            .buffers = {piv->view.is_rectified ? inputs->rectified : inputs->pixels,
-                                        inputs->backgrounds[frame], inputs->mask, inputs->survey,
-                                        piv->prepared[frame]}};
+    kernel_launch launch = {
+        KERNEL_survey_frame, &params,
+        .buffers = {piv->view.is_rectified ? inputs->rectified : inputs->pixels[frame],
+                    inputs->backgrounds[frame], inputs->mask, inputs->survey,
+                    piv->prepared[frame]}};
     MOTE_TRY(launch_blocks(piv, launch, error));
     MOTE_TRY(average_survey(piv, piv->settings.high_pass, error));
     launch.kernel = KERNEL_subtract_local_mean;

@@ -154,6 +154,8 @@ bool bring_batch_home(transport_engine *engine)
     }
     end_step(travel);
     share_fault(engine);
+    if (travel->may_relax)
+        travel->has_relaxed = mote_ranks_any(engine->ranks, !placement_is_exact(travel->place));
     return !mote_ranks_any(engine->ranks, is_lost);
 }
 
@@ -259,7 +261,12 @@ const char *engine_device_fault(const transport_engine *engine)
 
 bool engine_is_exact(const transport_engine *engine)
 {
-    return placement_is_exact(engine->travel.place);
+    return !engine->travel.has_relaxed;
+}
+
+bool engine_may_relax(const transport_engine *engine)
+{
+    return engine->travel.may_relax;
 }
 
 mote_status engine_plan(const transport_engine *engine, const mote_device_settings *settings,

@@ -85,6 +85,7 @@ const struct mote_ranks *engine_ranks(const transport_engine *engine);
 tracking_method engine_tracking(const transport_engine *engine);
 const char *engine_device_name(const transport_engine *engine);
 bool engine_is_exact(const transport_engine *engine);
+bool engine_may_relax(const transport_engine *engine);
 
 /* A warning if a device failed and the CPU took over, or NULL. */
 const char *engine_device_fault(const transport_engine *engine);

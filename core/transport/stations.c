@@ -95,6 +95,7 @@ mote_status open_stations(transport_engine *engine, const mote_device_settings *
                           mote_error *error)
 {
     station *home = engine->here = &engine->home;
+    engine->travel.may_relax = settings->relaxed;
     MOTE_TRY(placement_open(settings, transport_workload(engine), &engine->travel.place, error));
     home->target = placement_home(engine->travel.place, &home->program);
     MOTE_TRY(

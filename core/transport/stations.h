@@ -26,9 +26,10 @@ typedef struct {
     int home_stride;               /* when `away` was furnished */
     size_t stale_first, stale_end; /* bytes of its tables that home has changed */
     bool are_sums_spent, has_scored;
-    bool has_overflowed;     /* in adding its sums to home's */
-    int64_t step_histories;  /* from the source, since the placement last heard */
-    mote_error shared_fault; /* the first that the ranks have heard of */
+    bool may_relax, has_relaxed; /* on any rank */
+    bool has_overflowed;         /* in adding its sums to home's */
+    int64_t step_histories;      /* from the source, since the placement last heard */
+    mote_error shared_fault;     /* the first that the ranks have heard of */
 } itinerary;
 
 /* ---- stations.c ---- */

@@ -20,6 +20,22 @@ mote_status launch_over_items(transport_engine *engine, int kernel, device_buffe
     return device_launch(engine->here->target, engine->here->program, &launch, error);
 }
 
+/* What the host does next depends on these numbers, so a device that has gone wrong stops here. */
+static mote_status read_status(transport_engine *engine, wave_status *status, mote_error *error)
+{
+    device *target = engine->here->target;
+    MOTE_TRY(device_read(target, engine->here->status, 0, sizeof *status, status, error));
+    bool is_possible =
+        status->claimed >= status->finished && status->finished <= engine->params.count &&
+        status->finished >= status->endless && status->endless >= 0 &&
+        !(status->faults & ~(FAULT_OVERFLOW | FAULT_SOURCE)) && status->culprit >= 0 &&
+        (status->culprit == 0 || status->culprit < engine->model->source_count);
+    if (is_possible)
+        return MOTE_OK;
+    return MOTE_FAIL(error, MOTE_DEVICE_FAILED, "a kernel on %s reported an impossible state",
+                     device_describe(target)->name);
+}
+
 mote_status start_wave(transport_engine *engine, const fission_site *sites, int count,
                        mote_error *error)
 {
@@ -37,7 +53,7 @@ mote_status start_wave(transport_engine *engine, const fission_site *sites, int 
     MOTE_TRY(launch_over_items(engine, KERNEL_emit_from_source, engine->here->status,
                                engine->here->births, error));
     wave_status status;
-    MOTE_TRY(device_read(target, engine->here->status, 0, sizeof status, &status, error));
+    MOTE_TRY(read_status(engine, &status, error));
     if (status.faults & FAULT_SOURCE)
         return MOTE_FAIL(error, MOTE_BAD_INPUT,
                          "%s: the source lies outside the geometry, or its constraints leave it no "
@@ -61,6 +77,15 @@ mote_status weigh_births(transport_engine *engine, fixed_sum *weight, mote_error
     return MOTE_OK;
 }
 
+static lane_usage usage_of(const wave_status *status, int count)
+{
+    const lane_census *census = &status->lanes;
+    return (lane_usage){
+        .particles = (status->claimed < count ? status->claimed : count) - status->finished,
+        .live_steps = census->live_steps,
+        .steps = (double)census->steps * (census->work_items ? census->work_items : 1)};
+}
+
 mote_status advance_wave(transport_engine *engine, wave_status *status, mote_error *error)
 {
     transport_params *params = &engine->params;
@@ -74,11 +99,16 @@ mote_status advance_wave(transport_engine *engine, wave_status *status, mote_err
                                         engine->here->sums, engine->here->status},
                             .groups = engine->here->worker_groups,
                             .group_size = engine->here->group_size};
+    device *target = engine->here->target;
+    params->counts_lanes = device_is_watched(target);
+    if (params->counts_lanes)
+        MOTE_TRY(device_zero(target, engine->here->status, offsetof(wave_status, lanes),
+                             sizeof status->lanes, error));
     double start = clock_seconds();
-    MOTE_TRY(device_launch(engine->here->target, engine->here->program, &launch, error));
-    MOTE_TRY(
-        device_read(engine->here->target, engine->here->status, 0, sizeof *status, status, error));
+    MOTE_TRY(device_launch(target, engine->here->program, &launch, error));
+    MOTE_TRY(read_status(engine, status, error));
     double seconds = clock_seconds() - start;
+    device_note_lanes(target, usage_of(status, params->count));
     if (seconds > LONGEST_LAUNCH && params->steps > FEWEST_STEPS)
         params->steps /= 2;
     if (seconds < SHORTEST_LAUNCH && params->steps < MOST_STEPS && status->finished < params->count)

@@ -14,6 +14,13 @@
 #define raise_flags(flags, raised) atomic_or((flags), (raised))
 #define read_flags(flags) atomic_or((flags), 0)
 
+KERNEL_FN void count_lane_steps(GLOBAL uint *steps, GLOBAL uint *work_items, uint own_steps)
+{
+    atomic_max(steps, own_steps);
+    if (get_global_id(0) == 0)
+        *work_items = (uint)get_global_size(0);
+}
+
 typedef struct {
     GLOBAL uint64_t *sums;
     bool is_shared, has_overflowed;
@@ -40,6 +47,7 @@ KERNEL_FN void add_counts(counters *to, vint index, vfloat amount, vmask mask)
 #define fetch_add(counter, amount) __atomic_fetch_add((counter), (amount), __ATOMIC_RELAXED)
 #define raise_flags(flags, raised) __atomic_fetch_or((flags), (raised), __ATOMIC_RELAXED)
 #define read_flags(flags) __atomic_load_n((flags), __ATOMIC_RELAXED)
+#define count_lane_steps(steps, work_items, own_steps) fetch_add((steps), (own_steps))
 
 enum { WAITING_COUNTS = 256 };
 

@@ -14,8 +14,14 @@
 #define GLOBAL __global
 #define LOCAL __local
 #define KERNEL __kernel
+/* On NVIDIA's GPUs a real call puts all that it can reach, the params too, in off-chip memory. */
+#if defined(__NV_CL_C_VERSION) || defined(__NVPTX__)
+#define KERNEL_FN static inline __attribute__((always_inline))
+#define RARE_FN KERNEL_FN
+#else
 #define KERNEL_FN static inline
 #define RARE_FN static
+#endif
 #define KERNEL_PARAMS(type) const type params, __local float *local_memory
 #define GROUP_INDEX ((int)get_group_id(0))
 #define GROUP_COUNT ((int)get_num_groups(0))

@@ -60,6 +60,7 @@ typedef struct {
     GLOBAL history_outcome *outcomes;
     GLOBAL wave_status *status;
     int pack_count, finished;
+    uint32_t live_steps, lane_steps;
     scoreboard board;
 } wave;
 

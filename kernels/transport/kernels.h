@@ -72,6 +72,11 @@ KERNEL_FN void report_progress(wave *run)
         fetch_add(&run->status->finished, run->finished);
     if (run->board.counts.has_overflowed)
         raise_flags(&run->status->faults, FAULT_OVERFLOW);
+    if (run->params->counts_lanes) {
+        GLOBAL lane_census *census = &run->status->lanes;
+        fetch_add(&census->live_steps, run->live_steps);
+        count_lane_steps(&census->steps, &census->work_items, run->lane_steps);
+    }
 }
 
 /* Returns whether any history is left. */
@@ -84,7 +89,11 @@ KERNEL_FN bool refill_packs(wave *run, worker_pool *pool, bool is_precise)
     }
     while (packs_in_use(run) > 1 && busy_lanes <= (run->pack_count - 1) * LANES)
         give_up_last_pack(run, pool->packs);
-    return busy_lanes > 0;
+    if (busy_lanes == 0)
+        return false;
+    run->live_steps += (uint32_t)busy_lanes;
+    run->lane_steps += (uint32_t)(packs_in_use(run) * LANES);
+    return true;
 }
 
 KERNEL_FN void keep_within_windows(wave *run, particles *packs, bool is_precise)

@@ -254,11 +254,20 @@ typedef struct {
 
 enum { FAULT_OVERFLOW = 1, FAULT_SOURCE = 2 };
 
+/* Of one launch, if `counts_lanes`. In OpenCL, each work-item occupies its lane for as many steps
+ * as the slowest takes. */
+typedef struct {
+    uint32_t live_steps;
+    uint32_t steps; /* of all lanes on the CPU; of the slowest in OpenCL */
+    uint32_t work_items;
+} lane_census;
+
 /* All that the host reads between launches. */
 typedef struct {
     int32_t claimed, finished, endless, faults;
     int32_t culprit; /* a source that found no site */
-    int32_t unused[11];
+    lane_census lanes;
+    int32_t unused[8];
 } wave_status;
 
 /* Room that a worker needs between launches, for each lane it may have. */
@@ -276,7 +285,7 @@ typedef struct {
     int32_t sources, source_choice, source_mask;
     int32_t count, stride;
     int32_t steps, max_history_steps;
-    int32_t is_precise;
+    int32_t is_precise, counts_lanes;
 } transport_params;
 
 #define TRANSPORT_KERNELS(X)                                                                       \

@@ -273,6 +273,8 @@ mote_status write_statepoint(const char *path, const mote_transport *run, mote_e
     hdf5_file file;
     hdf5_create(&file, path);
     put_openmc_header(&file, "statepoint", 18, 1);
+    if (run_is_relaxed(run))
+        hdf5_put_text(&file, "@arithmetic", "relaxed");
     put_run(&file, run);
     put_runtime(&file, run);
     put_tallies(&file, run);

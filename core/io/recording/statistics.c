@@ -1,5 +1,7 @@
 #include "core/io/recording/statistics.h"
 
+#include "core/device/placement.h"
+
 #include "mote/output.h"
 
 #include <math.h>
@@ -45,6 +47,9 @@ void statistics_add(flow_statistics *statistics, const mote_dataset *result)
     const float *velocity = mote_dataset_find(result, "velocity")->values;
     const float *vorticity = mote_dataset_find(result, "vorticity")->values;
     const uint8_t *flags = mote_dataset_find(result, "flag")->values;
+    for (int i = 0; i < result->attribute_count; i++)
+        statistics->grid.is_relaxed |=
+            strcmp(result->attributes[i].name, relaxed_arithmetic.name) == 0;
     for (size_t i = 0; i < statistics_point_count(&statistics->grid); i++)
         if (flags[i] == MOTE_VECTOR_MEASURED)
             add_sample(&statistics->moments[i], velocity[3 * i], velocity[3 * i + 1], vorticity[i]);
@@ -132,7 +137,9 @@ mote_status statistics_dataset(const flow_statistics *statistics, arena *memory,
                               .kind = MOTE_REGULAR_GRID,
                               .length_unit = grid->length_unit,
                               .array_count = ARRAY_COUNT,
-                              .arrays = arrays};
+                              .arrays = arrays,
+                              .attribute_count = grid->is_relaxed,
+                              .attributes = &relaxed_arithmetic};
     memcpy(dataset->points, grid->points, sizeof grid->points);
     memcpy(dataset->origin, grid->origin, sizeof grid->origin);
     memcpy(dataset->spacing, grid->spacing, sizeof grid->spacing);

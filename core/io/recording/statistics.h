@@ -17,6 +17,7 @@ typedef struct statistics_grid {
     int points[3]; /* zeros until the first result */
     double origin[3], spacing[3];
     char length_unit[64], velocity_unit[96], vorticity_unit[32];
+    bool is_relaxed;
 } statistics_grid;
 
 /* All zeros has no samples. */

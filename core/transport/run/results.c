@@ -128,7 +128,7 @@ static mote_status begin_dataset(mote_transport *run, results_builder *out, int 
     out->dataset->length_unit = "cm";
     run->dataset_meshes[run->dataset_count] = mesh;
     run->datasets[run->dataset_count++] = out->dataset;
-    return MOTE_OK;
+    return run_is_relaxed(run) ? results_add_attribute(out, "arithmetic", "relaxed") : MOTE_OK;
 }
 
 static const model_filter *mesh_filter_of(const transport_model *model, int tally)

@@ -51,6 +51,13 @@ struct mote_transport {
     int *dataset_meshes; /* the mesh of each, or NONE for a table */
 };
 
+/* A checkpoint tells only that its run was allowed to relax. */
+static inline bool run_is_relaxed(const mote_transport *run)
+{
+    return !engine_is_exact(run->engine) ||
+           (run->resumed_batches > 0 && engine_may_relax(run->engine));
+}
+
 /* Seconds on a steady clock. */
 double run_clock(void);
 

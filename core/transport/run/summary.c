@@ -89,7 +89,7 @@ static bool doubt_missing_data(const mote_transport *run, mote_error *warning)
 static bool doubt_device(const mote_transport *run, mote_error *warning)
 {
     error_format(warning, "the arithmetic was relaxed, so other runs give other bits");
-    return !engine_is_exact(run->engine);
+    return run_is_relaxed(run);
 }
 
 static bool doubt_fault(const mote_transport *run, mote_error *warning)
