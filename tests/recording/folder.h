@@ -19,14 +19,14 @@ class in_folder : public testing::Test
   protected:
     const std::filesystem::path home = std::filesystem::current_path();
 
-  private:
-    std::string folder = testing::TempDir() + "mote-XXXXXX";
-
     void SetUp() override
     {
         ASSERT_NE(mkdtemp(folder.data()), nullptr);
         std::filesystem::current_path(folder);
     }
+
+  private:
+    std::string folder = testing::TempDir() + "mote-XXXXXX";
 
     void TearDown() override
     {
