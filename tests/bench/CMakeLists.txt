@@ -15,3 +15,7 @@ if(MOTE_PARAVIEW)
     add_executable(coupling_bench coupling.c)
     target_link_libraries(coupling_bench PRIVATE mote_catalyst mote_options)
 endif()
+
+add_executable(every_kernel EXCLUDE_FROM_ALL every_kernel.c)
+target_link_libraries(every_kernel PRIVATE mote_core)
+target_link_options(every_kernel PRIVATE "LINKER:--wrap=engine_create,--wrap=device_launch")
