@@ -46,7 +46,7 @@ install_in() {
 check_clone() {
     new_system clone
     install_in clone git ${CCACHE_DIR:+ccache}
-    git clone --quiet --bare --no-hardlinks "$top" "$work/clone/src/mote.git"
+    git clone --quiet --bare --no-local "$top" "$work/clone/src/mote.git"
     inside clone git clone --quiet file:///src/mote.git /src/mote
     inside clone /src/mote/samples/demo.sh
     inside clone cpack --config /src/mote/build/CPackConfig.cmake
