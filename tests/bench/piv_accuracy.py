@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Compares Mote's error with tuned OpenPIV's, on new seeds and on more kinds of flow.
 
-    MOTE_TEST_DATA=FOLDER tests/bench/piv_accuracy.py build/bin/mote [--cache FOLDER]
+    tests/bench/piv_accuracy.py build/bin/mote [--cache FOLDER] [--flows NAME...]
 
-Needs numpy, openpiv and FOLDER/piv/{synth,peer,accuracy}.py. The figure is the rms length of the
-error in pixels, away from the border, pooled over ten pairs. OpenPIV takes some minutes, so its
-results are cached. Exits with 1 if Mote's error is over 1.05 times OpenPIV's on any flow.
+Needs numpy, openpiv and MOTE_TEST_DATA. The figure is the rms length of the error in pixels, away
+from the border, pooled over ten pairs. `adaptive` is held against the better of OpenPIV's two
+tunings. OpenPIV takes some minutes, so its results are cached. Exits with 1 if Mote's error is over
+1.05 times OpenPIV's on any flow.
 """
 
 import argparse
@@ -71,6 +72,27 @@ def vortex_pair(x, y):
     return u, v
 
 
+def boundary_layer(x, y):
+    return 6 * np.tanh(np.maximum(y + 170, 0) / 70), 0 * y
+
+
+def vortex_street(x, y):
+    """Small vortices of alternate sign, in a stream that is otherwise uniform."""
+    u, v = 3 + 0 * x, 0 * y
+    for index in range(-3, 4):
+        sign = (-1) ** index
+        right, down = x - 55 * index, y - 18 * sign
+        spin = sign * 0.16 * np.exp(-(right**2 + down**2) / 20**2)
+        u, v = u - spin * down, v + spin * right
+    return u, v
+
+
+def ripples(x, y):
+    """Waves so weak that they barely stand above the noise."""
+    wave = 0.15 * np.sin(2 * np.pi * (0.8 * x + 0.6 * y) / 55)
+    return -2.6 - 0.6 * wave, 1.7 + 0.8 * wave
+
+
 def add_flows(synth):
     """Returns the names of all the flows to compare on."""
     camera = {"background": 0.05, "noise": 0.01, "loss": 0.05}
@@ -85,6 +107,9 @@ def add_flows(synth):
         "wake": synth.Case(wake, ppp=0.07, diameter=3.0, peak=0.3, background=0.1, noise=0.02),
         "stagnation": synth.Case(stagnation, ppp=0.04, peak=1.2, noise=0.005, loss=0.1),
         "vortex_pair": synth.Case(vortex_pair, ppp=0.035, diameter=2.1, **camera),
+        "boundary_layer": synth.Case(boundary_layer, ppp=0.02, noise=0.025, background=0.1),
+        "vortex_street": synth.Case(vortex_street, ppp=0.06, diameter=2.8, **camera),
+        "ripples": synth.Case(ripples, ppp=0.04, background=0.08, noise=0.02, loss=0.1),
     }
     synth.CASES.update(new)
     return ["shift_0.3", "shear", "vortex", "sine64", "sine128", "noisy", *new]
@@ -128,6 +153,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("mote", type=Path)
     parser.add_argument("--cache", type=Path, default=Path("build/openpiv-cache"))
+    parser.add_argument("--flows", nargs="+", metavar="NAME", help="all by default")
     arguments = parser.parse_args()
     if "MOTE_TEST_DATA" not in os.environ:
         parser.error("set MOTE_TEST_DATA to the folder that holds piv/")
@@ -137,11 +163,18 @@ def main():
     arguments.cache.mkdir(parents=True, exist_ok=True)
     print(f"{'flow':16}{'preset':10}{'Mote':>8}{'OpenPIV':>9}{'ratio':>7}")
     missed = False
-    for flow in add_flows(synth):
+    flows = add_flows(synth)
+    if unknown := set(arguments.flows or []) - set(flows):
+        parser.error(f"no flow is called {min(unknown)}; choose from {', '.join(flows)}")
+    for flow in arguments.flows or flows:
         pairs = [synth.pair(flow, seed, SIZE) for seed in SEEDS]
-        for preset in "standard", "fine":
+        peer_errors = {
+            tuning: rms_error(flow, [measure_with_peer(p, tuning, arguments.cache) for p in pairs])
+            for tuning in ("standard", "fine")
+        }
+        peer_errors["adaptive"] = min(peer_errors.values())
+        for preset, theirs in peer_errors.items():
             ours = rms_error(flow, [measure_with_mote(p, preset, arguments.mote) for p in pairs])
-            theirs = rms_error(flow, [measure_with_peer(p, preset, arguments.cache) for p in pairs])
             is_met = ours <= TARGET * theirs
             missed |= not is_met
             row = f"{flow:16}{preset:10}{ours:8.4f}{theirs:9.4f}{ours / theirs:7.2f}"
