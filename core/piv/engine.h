@@ -81,6 +81,8 @@ mote_status with_recovery(mote_piv *piv, piv_work *work, void *context, mote_err
 mote_status place_pair(mote_piv *piv, piv_work *work, void *context, mote_error *error);
 
 /* inputs.c */
+/* The CPU's threads, wherever the kernels run. */
+thread_pool *host_threads(const mote_piv *piv);
 mote_status set_up_inputs(mote_piv *piv, mote_error *error);
 mote_status check_image(const mote_piv *piv, const mote_image *image, const char *name,
                         mote_error *error);

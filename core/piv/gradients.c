@@ -60,10 +60,11 @@ static inline slope derivative(const velocity_grid *grid, int x, int y, int axis
     return (slope){change.u * per_length, change.v * per_length};
 }
 
-void derive_fields(const velocity_grid *grid, bool smooth, const derived_fields *fields)
+void derive_fields(const velocity_grid *grid, bool smooth, int first_row, int end_row,
+                   const derived_fields *fields)
 {
-    size_t point = 0;
-    for (int y = 0; y < grid->rows; y++) {
+    size_t point = (size_t)first_row * grid->columns;
+    for (int y = first_row; y < end_row; y++) {
         for (int x = 0; x < grid->columns; x++, point++) {
             const slope by_x = derivative(grid, x, y, 0, smooth);
             const slope by_y = derivative(grid, x, y, 1, smooth);

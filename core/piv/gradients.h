@@ -17,6 +17,7 @@ typedef struct {
 } derived_fields;
 
 /* Hidden points get zeros. If `smooth`, each difference is averaged with those beside it. */
-void derive_fields(const velocity_grid *grid, bool smooth, const derived_fields *fields);
+void derive_fields(const velocity_grid *grid, bool smooth, int first_row, int end_row,
+                   const derived_fields *fields);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/piv/engine.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { STATIC_MASK = 1, FRAME_MASKS = 2 /* and the next bit */ };
@@ -67,27 +68,59 @@ mote_status check_image(const mote_piv *piv, const mote_image *image, const char
     return MOTE_OK;
 }
 
+typedef struct {
+    const mote_piv *piv;
+    const mote_image *image;
+    bool as_floats;
+    char *into;
+    _Atomic float brightest;
+} packing;
+
+static void pack_rows(void *context, int thread, int first, int end)
+{
+    (void)thread;
+    packing *job = context;
+    const plane_layout layout = job->piv->inputs.camera;
+    const pixel_region region = job->piv->view.region;
+    const mote_pixel_type type = job->image->type;
+    const size_t size = job->as_floats ? sizeof(float) : pixel_size(type);
+    float brightest = 0;
+    for (int y = first; y < end; y++) {
+        const char *row = image_row(job->image, region.left, region.top + y);
+        char *line = job->into + size * layout.pitch * y;
+        if (job->as_floats) {
+            float *values = (float *)line;
+            for (int x = 0; x < layout.width; x++)
+                values[x] = pixel_value(row, type, x);
+            brightest = larger_magnitude(brightest, values, layout.width);
+        } else {
+            memcpy(line, row, size * layout.width);
+        }
+        memset(line + size * layout.width, 0, size * (layout.pitch - layout.width));
+    }
+    float known = job->brightest;
+    while (known < brightest)
+        if (atomic_compare_exchange_weak(&job->brightest, &known, brightest))
+            break;
+}
+
+thread_pool *host_threads(const mote_piv *piv)
+{
+    device_program *program = NULL;
+    return device_threads(placement_home(piv->place, &program));
+}
+
 /* Writes the region, as floats if asked, and zeros around it. Floats update `brightest`. */
 static void pack_region(const mote_piv *piv, const mote_image *image, bool as_floats, void *into,
                         float *brightest)
 {
     const plane_layout layout = piv->inputs.camera;
     const size_t size = as_floats ? sizeof(float) : pixel_size(image->type);
-    const mote_pixel_type type = image->type;
-    char *line = into;
-    for (int y = 0; y < layout.height; y++, line += size * layout.pitch) {
-        const char *row = image_row(image, piv->view.region.left, piv->view.region.top + y);
-        if (as_floats) {
-            float *values = (float *)line;
-            for (int x = 0; x < layout.width; x++)
-                values[x] = pixel_value(row, type, x);
-            *brightest = larger_magnitude(*brightest, values, layout.width);
-        } else {
-            memcpy(line, row, size * layout.width);
-        }
-        memset(line + size * layout.width, 0, size * (layout.pitch - layout.width));
-    }
-    memset(line, 0, size * (layout.size - (size_t)layout.height * layout.pitch));
+    const size_t filled = (size_t)layout.height * layout.pitch;
+    packing job = {piv, image, as_floats, into, *brightest};
+    thread_pool_run(host_threads(piv), layout.height, pack_rows, &job);
+    memset(job.into + size * filled, 0, size * (layout.size - filled));
+    *brightest = job.brightest;
 }
 
 mote_status upload_frame(mote_piv *piv, const mote_image *image, int frame, raw_frame *raw,

@@ -15,7 +15,8 @@ typedef struct {
 
 static const preset presets[] = {[MOTE_PIV_FAST] = {{2, {64, 32}}, {2, {1, 2}}, 0, 4},
                                  [MOTE_PIV_STANDARD] = {{2, {64, 32}}, {2, {1, 3}}, 0.5, 6},
-                                 [MOTE_PIV_FINE] = {{3, {64, 32, 16}}, {3, {1, 1, 4}}, 0.5, 6}};
+                                 [MOTE_PIV_FINE] = {{3, {64, 32, 16}}, {3, {1, 1, 4}}, 0.5, 6},
+                                 [MOTE_PIV_ADAPTIVE] = {{3, {64, 32, 16}}, {3, {1, 3, 4}}, 0.5, 6}};
 
 static mote_status check_number(const mote_setting *setting, double value, mote_error *error)
 {
@@ -173,6 +174,11 @@ static float taper_of(const mote_piv_settings *settings, int window)
     return fmaxf(0.5f * (float)window, fminf((float)window, several_particles));
 }
 
+static int area_of(const piv_pass *pass)
+{
+    return pass->grid.x.window * pass->grid.y.window;
+}
+
 mote_status plan_passes(const mote_piv_settings *settings, int width, int height, piv_plan *plan,
                         mote_error *error)
 {
@@ -206,6 +212,10 @@ mote_status plan_passes(const mote_piv_settings *settings, int width, int height
     piv_pass *last = &plan->passes[plan->pass_count - 1];
     if (last->iterations < 2)
         last->iterations = 2;
+    plan->blends = settings->preset == MOTE_PIV_ADAPTIVE && plan->pass_count > 1 &&
+                   area_of(&last[-1]) > area_of(last);
+    if (plan->blends && last[-1].iterations < 2)
+        last[-1].iterations = 2;
     plan->noise_gain = (float)noise_gain(last);
     plan->sharpening = plan->taps == 6 ? 0.2f : plan->taps == 4 ? 0.12f : 0;
     plan->bias = plan->taps == 6 ? 0.0015f : plan->taps == 4 ? 0.01f : 0.02f;

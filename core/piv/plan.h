@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     piv_pass passes[MOTE_LIST_SIZE];
     int pass_count, skipped_passes;
+    bool blends;      /* the last two passes */
     int taps;         /* of the interpolation */
     float noise_gain; /* of the last pass */
     float sharpening; /* that undoes the interpolation's blur */

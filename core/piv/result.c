@@ -156,16 +156,34 @@ static void publish_point(piv_result *result, int node, size_t point)
                                                : MOTE_VECTOR_REPLACED;
 }
 
-void finish_result(piv_result *result)
+/* These two count rows from the bottom. */
+static void publish_rows(void *context, int thread, int first, int end)
 {
+    (void)thread;
+    piv_result *result = context;
     const plane_layout nodes = result->nodes;
-    size_t point = 0;
-    for (int row = nodes.height - 1; row >= 0; row--)
+    size_t point = (size_t)first * nodes.width;
+    for (int row = nodes.height - 1 - first; row >= nodes.height - end; row--)
         for (int column = 0; column < nodes.width; column++)
             publish_point(result, nodes.origin + row * nodes.pitch + column, point++);
+}
+
+static void derive_rows(void *context, int thread, int first, int end)
+{
+    (void)thread;
+    const piv_result *result = context;
     const double *spacing = result->dataset.spacing;
-    const velocity_grid grid = {
-        nodes.width, nodes.height, {spacing[0], spacing[1]}, result->velocity, result->hidden};
-    derive_fields(&grid, result->smooth_gradients, &result->derived);
+    const velocity_grid grid = {result->nodes.width,
+                                result->nodes.height,
+                                {spacing[0], spacing[1]},
+                                result->velocity,
+                                result->hidden};
+    derive_fields(&grid, result->smooth_gradients, first, end, &result->derived);
+}
+
+void finish_result(piv_result *result, thread_pool *threads)
+{
+    thread_pool_run(threads, result->nodes.height, publish_rows, result);
+    thread_pool_run(threads, result->nodes.height, derive_rows, result);
     diagnose_result(result);
 }

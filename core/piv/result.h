@@ -3,6 +3,7 @@
 #define MOTE_PIV_RESULT_H
 
 #include "core/base/arena.h"
+#include "core/device/thread_pool.h"
 #include "core/piv/calibration.h"
 #include "core/piv/gradients.h"
 #include "core/piv/plan.h"
@@ -28,7 +29,7 @@ mote_status set_up_result(piv_result *result, arena *memory, const mote_piv_sett
                           const piv_plan *plan, const calibration *view, mote_error *error);
 
 /* Fills the dataset and the diagnostics from `planes`. */
-void finish_result(piv_result *result);
+void finish_result(piv_result *result, thread_pool *threads);
 
 /* diagnostics.c: from the flags and the velocity. */
 void diagnose_result(piv_result *result);

@@ -8,14 +8,12 @@ enum {
     GPU_LOCAL_BYTES = 32 << 10, /* what every OpenCL device offers */
     SCRATCH_BYTES = 64 << 20,
     WINDOW_ITEMS = 32,
+    TALLEST_STACK = 8,
+    GROUPS_PER_THREAD = 4, /* at least, so that threads finish together */
     LONGEST_TRANSFORM = 256
 };
 
-static const transform_axis transforms[] = {
-    {8, .radices = {8, 1, 1}},   {12, .radices = {4, 3, 1}}, {16, .radices = {4, 4, 1}},
-    {24, .radices = {8, 3, 1}},  {32, .radices = {8, 4, 1}}, {48, .radices = {4, 4, 3}},
-    {64, .radices = {8, 8, 1}},  {96, .radices = {8, 4, 3}}, {128, .radices = {8, 4, 4}},
-    {192, .radices = {8, 8, 3}}, {256, .radices = {8, 8, 4}}};
+static const int transforms[] = {8, 12, 16, 24, 32, 48, 64, 96, 128, 192, LONGEST_TRANSFORM};
 enum { TRANSFORMS = sizeof transforms / sizeof *transforms };
 
 static int smaller(int a, int b)
@@ -31,13 +29,13 @@ static transform_axis plan_axis(int window, int limit, bool is_first, bool is_di
     const int reach = smaller(limit ? limit : usual, window / 2 - (is_direct ? 1 : 2));
     const int margin = is_direct ? reach + 1 : 0;
     int index = 0;
-    while (transforms[index].size < window + 2 * margin)
+    while (transforms[index] < window + 2 * margin)
         index++;
-    transform_axis axis = transforms[index];
-    axis.slots = index * (LONGEST_TRANSFORM + 1);
-    axis.margin = margin;
-    axis.reach = reach;
-    return axis;
+    int last_radix = transforms[index];
+    while (last_radix > FIRST_RADIX(last_radix))
+        last_radix /= FIRST_RADIX(last_radix);
+    return (transform_axis){transforms[index], last_radix, index * (LONGEST_TRANSFORM + 1), margin,
+                            reach};
 }
 
 static size_t lanes_of(const mote_piv *piv)
@@ -47,10 +45,39 @@ static size_t lanes_of(const mote_piv *piv)
 
 static size_t workspace_bytes(const mote_piv *piv, const search_params *params)
 {
-    return sizeof(float) * lanes_of(piv) * (2 * params->x.size + ROW_EXTRAS) * params->y.size;
+    const size_t lanes = lanes_of(piv);
+    const int rows = params->stack > 1 ? 2 * params->y.size : params->y.size;
+    return sizeof(float) * lanes * WORKSPACE_PITCH(params->x.size, lanes) * rows;
 }
 
-static search_params plan_search(const mote_piv *piv, piv_step step)
+static int fixed_side(const search_params *params)
+{
+    const int side = params->grid.x.window;
+    const bool is_filled_square =
+        params->grid.y.window == side && params->x.size == side && params->y.size == side;
+    return is_filled_square && (side == 16 || side == 32 || side == 64) ? side : 0;
+}
+
+/* Stacking changes no bit, so it may follow the number of threads. */
+static int plan_stack(const device_traits *traits, const search_params *params)
+{
+    const node_grid *grid = &params->grid;
+    if (!traits->is_native || params->mode != SEARCH_PAIR ||
+        params->fixed_side != 2 * grid->y.spacing)
+        return 1;
+    const int groups = grid->nodes.width * grid->nodes.height / MAX_LANES;
+    const int tallest =
+        smaller(groups / (GROUPS_PER_THREAD * traits->compute_units), TALLEST_STACK);
+    return tallest > 1 ? tallest : 1;
+}
+
+static int count_stacks(const search_params *params)
+{
+    const plane_layout nodes = params->grid.nodes;
+    return nodes.width * (round_up(nodes.height, params->stack) / params->stack);
+}
+
+static search_params plan_search(const mote_piv *piv, piv_step step, int mode)
 {
     const piv_pass *pass = &piv->plan.passes[step.pass];
     const bool is_first = is_first_step(step);
@@ -59,8 +86,11 @@ static search_params plan_search(const mote_piv *piv, piv_step step)
                             .image = piv->image,
                             .x = plan_axis(pass->grid.x.window, pass->reach_x, is_first, is_direct),
                             .y = plan_axis(pass->grid.y.window, pass->reach_y, is_first, is_direct),
+                            .mode = mode,
                             .only_lost = step.iteration > 0};
     const device_traits *traits = device_describe(piv->target);
+    params.fixed_side = fixed_side(&params);
+    params.stack = plan_stack(traits, &params);
     const size_t bytes = workspace_bytes(piv, &params);
     params.is_outside =
         bytes > traits->local_bytes || (!traits->is_native && bytes > GPU_LOCAL_BYTES);
@@ -70,8 +100,7 @@ static search_params plan_search(const mote_piv *piv, piv_step step)
 static int count_groups(const mote_piv *piv, const search_params *params)
 {
     const int lanes = (int)lanes_of(piv);
-    const int groups =
-        round_up(params->grid.nodes.width * params->grid.nodes.height, lanes) / lanes;
+    const int groups = round_up(count_stacks(params), lanes) / lanes;
     if (!params->is_outside)
         return groups;
     const device_traits *traits = device_describe(piv->target);
@@ -99,7 +128,7 @@ static size_t most_of_any_step(const mote_piv *piv,
     size_t most = 0;
     piv_step step = {0, 0};
     do {
-        const search_params params = plan_search(piv, step);
+        const search_params params = plan_search(piv, step, SEARCH_SUMS);
         const size_t bytes = bytes_of(piv, &params);
         most = bytes > most ? bytes : most;
     } while (advance_step(&piv->plan, &step));
@@ -107,12 +136,14 @@ static size_t most_of_any_step(const mote_piv *piv,
 }
 
 /* A transform leaves frequency k at the slot whose digits are those of k in reverse. */
-static int slot_of(const transform_axis *axis, int frequency)
+static int slot_of(int size, int frequency)
 {
     int slot = 0;
-    for (int stage = 0; stage < 3; stage++) {
-        slot = slot * axis->radices[stage] + frequency % axis->radices[stage];
-        frequency /= axis->radices[stage];
+    while (size > 1) {
+        const int radix = FIRST_RADIX(size);
+        slot = slot * radix + frequency % radix;
+        frequency /= radix;
+        size /= radix;
     }
     return slot;
 }
@@ -134,8 +165,8 @@ mote_status set_up_search(mote_piv *piv, mote_error *error)
     }
     int32_t slots[TRANSFORMS][LONGEST_TRANSFORM + 1] = {{0}};
     for (int i = 0; i < TRANSFORMS; i++)
-        for (int k = 0; k < transforms[i].size; k++)
-            slots[i][k] = slot_of(&transforms[i], k);
+        for (int k = 0; k < transforms[i]; k++)
+            slots[i][k] = slot_of(transforms[i], k);
     MOTE_TRY(upload_table(piv, roots, sizeof roots, &buffers->roots, error));
     MOTE_TRY(upload_table(piv, slots, sizeof slots, &buffers->slots, error));
     buffers->sums = buffers->scratch = piv->unused;
@@ -145,7 +176,7 @@ mote_status set_up_search(mote_piv *piv, mote_error *error)
 
 size_t search_sum_bytes(const mote_piv *piv, piv_step step)
 {
-    const search_params params = plan_search(piv, step);
+    const search_params params = plan_search(piv, step, SEARCH_SUMS);
     return sum_bytes(piv, &params);
 }
 
@@ -160,8 +191,7 @@ mote_status clear_search_sums(mote_piv *piv, piv_step step, mote_error *error)
 
 mote_status run_search(mote_piv *piv, piv_step step, int mode, mote_error *error)
 {
-    search_params params = plan_search(piv, step);
-    params.mode = mode;
+    const search_params params = plan_search(piv, step, mode);
     const bool is_untouched = is_first_step(step) && piv->settings.prefilter == 0;
     device_buffer *const *frames = is_untouched ? piv->prepared : piv->deformed;
     const search_buffers *buffers = &piv->search;

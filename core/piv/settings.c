@@ -10,7 +10,7 @@ void mote_piv_default_settings(mote_piv_settings *settings)
                                     .high_pass = 6.0};
 }
 
-static const char *const presets[] = {"fast", "standard", "fine", NULL};
+static const char *const presets[] = {"fast", "standard", "fine", "adaptive", NULL};
 static const char *const weightings[] = {"preset", "none", "tapered", NULL};
 static const char *const interpolations[] = {"preset", "bilinear", "cubic", "quintic", NULL};
 

@@ -96,6 +96,8 @@ static void choose_trials(const scene *images, const mote_image *mask, const mot
         runs[1].frames[frame] = view_of(images->words[frame], MOTE_PIXEL_UINT16);
         runs[2].frames[frame] = view_of(images->floats[frame], MOTE_PIXEL_FLOAT32);
     }
+    runs[0].settings.preset = MOTE_PIV_ADAPTIVE;
+    runs[0].settings.iterations = (mote_list){2, {1, 2}};
     runs[0].mask = runs[2].mask = mask;
     runs[1].background = runs[2].background = background;
 

@@ -3,6 +3,7 @@
  *     load_quartered(row, x)    row[(x + lane) / 4]; x is a multiple of LANES
  *     sum_quads(address)        lane j has the sum of address[4j] to address[4j + 3]
  *     gather_run(table, index)  like gather_row, from any index
+ *     load_runs(table, starts)  the same, for indices that run_starts_at has made ready for reuse
  *     prefetch_pixels(address)  hints that this vector will soon be used; any address will do
  *     prefetch_runs              hints that `length` floats from each lane's index will be read
  * and a workspace: a work-group's array of vfloats, in local memory or, if too large, outside. */
@@ -14,6 +15,7 @@
 #ifdef __OPENCL_C_VERSION__
 
 #define UNROLLED _Pragma("unroll")
+#define MOSTLY(condition) (condition)
 
 #define prefetch_runs(table, index, length) ((void)0)
 #define prefetch_pixels(address) ((void)0)
@@ -26,6 +28,10 @@ KERNEL_FN vrow gather_run(GLOBAL const float *table, vint index)
 {
     return (vrow){table[index], table[index + 1], table[index + 2], table[index + 3]};
 }
+
+typedef int run_starts;
+#define run_starts_at(index) (index)
+#define load_runs(table, starts) gather_run(table, *(starts))
 
 typedef struct {
     LOCAL float *inside;
@@ -62,6 +68,7 @@ KERNEL_FN void write_slot(workspace space, int slot, vfloat value)
 #else
 
 #define UNROLLED _Pragma("GCC unroll 32")
+#define MOSTLY(condition) __builtin_expect(condition, 1)
 
 KERNEL_FN vfloat load_uint8(const uint8_t *address)
 {
@@ -117,6 +124,51 @@ KERNEL_FN vfloat sum_quads(const float *address)
 }
 
 #define gather_run(table, index) gather_row(table, index)
+
+typedef struct {
+    ptrdiff_t at[LANES];
+} run_starts;
+
+KERNEL_FN run_starts run_starts_at(vint index)
+{
+    run_starts starts;
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        starts.at[lane] = index[lane];
+    return starts;
+}
+
+KERNEL_FN vrow load_runs(const float *table, const run_starts *starts)
+{
+    vfloat rows[4];
+    UNROLLED
+    for (int row = 0; row < 4; row++) {
+        const ptrdiff_t *at = starts->at + row;
+#if LANES == 16
+        __m512 quads = _mm512_broadcast_f32x4(_mm_loadu_ps(table + at[0]));
+        quads = _mm512_mask_broadcast_f32x4(quads, 0x00f0, _mm_loadu_ps(table + at[4]));
+        quads = _mm512_mask_broadcast_f32x4(quads, 0x0f00, _mm_loadu_ps(table + at[8]));
+        rows[row] = _mm512_mask_broadcast_f32x4(quads, 0xf000, _mm_loadu_ps(table + at[12]));
+#elif LANES == 8
+        rows[row] = _mm256_loadu2_m128(table + at[4], table + at[0]);
+#else
+        rows[row] = load_float(table + at[0]);
+#endif
+    }
+#if LANES > 4
+    return transpose_quads(rows);
+#else
+    vfloat low_02 = __builtin_shufflevector(rows[0], rows[2], 0, 4, 1, 5);
+    vfloat low_13 = __builtin_shufflevector(rows[1], rows[3], 0, 4, 1, 5);
+    vfloat high_02 = __builtin_shufflevector(rows[0], rows[2], 2, 6, 3, 7);
+    vfloat high_13 = __builtin_shufflevector(rows[1], rows[3], 2, 6, 3, 7);
+    return (vrow){__builtin_shufflevector(low_02, low_13, 0, 4, 1, 5),
+                  __builtin_shufflevector(low_02, low_13, 2, 6, 3, 7),
+                  __builtin_shufflevector(high_02, high_13, 0, 4, 1, 5),
+                  __builtin_shufflevector(high_02, high_13, 2, 6, 3, 7)};
+#endif
+}
+
 #define prefetch_pixels(address) __builtin_prefetch(address, 0, 2)
 
 KERNEL_FN void prefetch_runs(const float *table, vint index, int length)

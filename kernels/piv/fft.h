@@ -9,23 +9,28 @@ typedef struct {
     vfloat re, im;
 } vcomplex;
 
-/* Complex values `stride` slots apart, each with its imaginary part `imaginary` slots on. */
+/* Complex values `stride` slots apart. Each takes two slots, which share a line of cache. */
 typedef struct {
     workspace start;
-    int stride, imaginary;
+    int stride;
 } complex_line;
+
+KERNEL_FN complex_line line_from(complex_line line, int index)
+{
+    return (complex_line){workspace_from(line.start, index * line.stride), line.stride};
+}
 
 KERNEL_FN vcomplex read_complex(complex_line line, int index)
 {
-    workspace at = workspace_from(line.start, index * line.stride);
-    return (vcomplex){read_slot(at, 0), read_slot(at, line.imaginary)};
+    workspace at = line_from(line, index).start;
+    return (vcomplex){read_slot(at, 0), read_slot(at, 1)};
 }
 
 KERNEL_FN void write_complex(complex_line line, int index, vcomplex value)
 {
-    workspace at = workspace_from(line.start, index * line.stride);
+    workspace at = line_from(line, index).start;
     write_slot(at, 0, value.re);
-    write_slot(at, line.imaginary, value.im);
+    write_slot(at, 1, value.im);
 }
 
 KERNEL_FN vcomplex plus(vcomplex a, vcomplex b)
@@ -113,74 +118,131 @@ KERNEL_FN void butterfly(int radix, vcomplex *z)
         butterfly_8(z);
 }
 
-KERNEL_FN void twiddle(int radix, vcomplex *z, GLOBAL const float *roots, int angle)
+KERNEL_FN void read_legs(int radix, complex_line legs, vcomplex *z)
 {
     UNROLLED
-    for (int leg = 1; leg < radix; leg++)
-        z[leg] = rotated(z[leg], roots + 2 * leg * angle);
+    for (int leg = 0; leg < radix; leg++)
+        z[leg] = read_complex(legs, leg);
 }
 
-/* Butterflies whose legs are `gap` apart. */
-KERNEL_FN void transform_stage(int radix, complex_line line, int size, int gap,
-                               GLOBAL const float *roots, bool scrambles)
+KERNEL_FN void write_legs(int radix, complex_line legs, const vcomplex *z)
 {
-    const int step = gap == 1 ? 0 : ROOTS_OF_UNITY / (radix * gap);
-    for (int block = 0; block < size; block += radix * gap) {
-        for (int offset = 0; offset < gap; offset++) {
-            complex_line legs = {workspace_from(line.start, (block + offset) * line.stride),
-                                 gap * line.stride, line.imaginary};
-            vcomplex z[8];
-            UNROLLED
-            for (int leg = 0; leg < radix; leg++)
-                z[leg] = read_complex(legs, leg);
-            if (offset > 0 && !scrambles)
-                twiddle(radix, z, roots, offset * step);
-            butterfly(radix, z);
-            if (offset > 0 && scrambles)
-                twiddle(radix, z, roots, offset * step);
-            UNROLLED
-            for (int leg = 0; leg < radix; leg++)
-                write_complex(legs, leg, z[leg]);
-        }
+    UNROLLED
+    for (int leg = 0; leg < radix; leg++)
+        write_complex(legs, leg, z[leg]);
+}
+
+KERNEL_FN void plain_butterfly(int radix, complex_line from, complex_line to)
+{
+    vcomplex z[8];
+    read_legs(radix, from, z);
+    butterfly(radix, z);
+    write_legs(radix, to, z);
+}
+
+/* Leg k is turned by k times the angle: on its way out to slots, or on its way in from them. */
+KERNEL_FN void turning_butterfly(int radix, complex_line from, complex_line to,
+                                 GLOBAL const float *roots, int angle, bool to_slots)
+{
+    vcomplex z[8];
+    UNROLLED
+    for (int leg = 0; leg < radix; leg++) {
+        z[leg] = read_complex(from, leg);
+        if (leg > 0 && !to_slots)
+            z[leg] = rotated(z[leg], roots + 2 * leg * angle);
+    }
+    butterfly(radix, z);
+    UNROLLED
+    for (int leg = 0; leg < radix; leg++)
+        write_complex(to, leg,
+                      leg > 0 && to_slots ? rotated(z[leg], roots + 2 * leg * angle) : z[leg]);
+}
+
+KERNEL_FN complex_line legs_from(complex_line line, int first, int gap)
+{
+    return (complex_line){line_from(line, first).start, gap * line.stride};
+}
+
+/* One stage of each of the transforms of `length` values that a line's `size` values make. */
+KERNEL_FN void run_stage(int radix, complex_line from, complex_line to, int size, int length,
+                         GLOBAL const float *roots, bool to_slots)
+{
+    const int gap = length / radix;
+    const int step = ROOTS_OF_UNITY / length;
+    for (int first = 0; first < size; first += length) {
+        plain_butterfly(radix, legs_from(from, first, gap), legs_from(to, first, gap));
+        for (int offset = 1; offset < gap; offset++)
+            turning_butterfly(radix, legs_from(from, first + offset, gap),
+                              legs_from(to, first + offset, gap), roots, offset * step, to_slots);
     }
 }
 
-KERNEL_FN void any_stage(int radix, complex_line line, int size, int gap, GLOBAL const float *roots,
-                         bool scrambles)
+/* A transform's outer stages are all but the one that works on adjacent slots: at most two. */
+RARE_FN void any_outer_stages(int size, int last_radix, complex_line line,
+                              GLOBAL const float *roots, bool to_slots)
 {
-    if (radix == 8)
-        transform_stage(8, line, size, gap, roots, scrambles);
-    else if (radix == 4)
-        transform_stage(4, line, size, gap, roots, scrambles);
-    else if (radix == 3)
-        transform_stage(3, line, size, gap, roots, scrambles);
+    const int rest = size / FIRST_RADIX(size);
+    for (int stage = 0; stage < 2; stage++) {
+        int length = (stage == 0) == to_slots ? size : rest;
+        if (length > last_radix && FIRST_RADIX(length) == 8)
+            run_stage(8, line, line, size, length, roots, to_slots);
+        else if (length > last_radix)
+            run_stage(4, line, line, size, length, roots, to_slots);
+    }
 }
 
-KERNEL_FN int radix_of(const transform_axis *axis, int stage)
+RARE_FN void any_inner_stage(int size, int radix, complex_line line)
 {
-    return stage == 0 ? axis->radices[0] : stage == 1 ? axis->radices[1] : axis->radices[2];
+    if (radix == 8)
+        run_stage(8, line, line, size, 8, 0, true);
+    else if (radix == 4)
+        run_stage(4, line, line, size, 4, 0, true);
+    else
+        run_stage(3, line, line, size, 3, 0, true);
+}
+
+/* A fixed transform has two stages and a size known to the compiler, which makes code for it. */
+typedef struct {
+    int size, last_radix;
+    bool is_fixed;
+    GLOBAL const float *roots;
+    GLOBAL const int32_t *slots; /* of each frequency, from zero to the size */
+} transform;
+
+KERNEL_FN void fixed_outer_stage(const transform *axis, complex_line from, complex_line to,
+                                 bool to_slots)
+{
+    run_stage(FIRST_RADIX(axis->size), from, to, axis->size, axis->size, axis->roots, to_slots);
+}
+
+KERNEL_FN void outer_stages(const transform *axis, complex_line line, bool to_slots)
+{
+    if (axis->is_fixed)
+        fixed_outer_stage(axis, line, line, to_slots);
+    else
+        any_outer_stages(axis->size, axis->last_radix, line, axis->roots, to_slots);
+}
+
+KERNEL_FN void inner_stage(const transform *axis, complex_line line)
+{
+    if (axis->is_fixed)
+        run_stage(axis->last_radix, line, line, axis->size, axis->last_radix, 0, true);
+    else
+        any_inner_stage(axis->size, axis->last_radix, line);
 }
 
 /* Takes values in their natural order, and leaves each frequency in its slot. */
-RARE_FN void transform_to_slots(const transform_axis *axis, complex_line line,
-                                GLOBAL const float *roots)
+KERNEL_FN void transform_to_slots(const transform *axis, complex_line line)
 {
-    int gap = axis->size;
-    for (int stage = 0; gap > 1; stage++) {
-        gap /= radix_of(axis, stage);
-        any_stage(radix_of(axis, stage), line, axis->size, gap, roots, true);
-    }
+    outer_stages(axis, line, true);
+    inner_stage(axis, line);
 }
 
 /* The same transform, from slots to the natural order. */
-RARE_FN void transform_from_slots(const transform_axis *axis, complex_line line,
-                                  GLOBAL const float *roots)
+KERNEL_FN void transform_from_slots(const transform *axis, complex_line line)
 {
-    int gap = 1;
-    for (int stage = 2; stage >= 0; stage--) {
-        any_stage(radix_of(axis, stage), line, axis->size, gap, roots, false);
-        gap *= radix_of(axis, stage);
-    }
+    inner_stage(axis, line);
+    outer_stages(axis, line, false);
 }
 
 #endif

@@ -15,6 +15,16 @@ KERNEL_FN vmask is_spike(GLOBAL const float *pixel, int pitch)
     return load_float(pixel) > SPIKE_RATIO * max_float(beside, upright);
 }
 
+/* A bit for each of a tile's rows that has a spike. */
+KERNEL_FN vint spiked_rows(GLOBAL const float *top, int pitch)
+{
+    vint rows = splat_int(0);
+    UNROLLED
+    for (int row = 0; row < TILE_HEIGHT; row++)
+        rows |= int_if(is_spike(top + row * pitch, pitch), splat_int(1 << row));
+    return rows;
+}
+
 /* The top row of each tile in `marks` gets a bit for each of the tile's rows. */
 KERNEL void find_hot_pixels(KERNEL_PARAMS(plane_layout), GLOBAL const float *first,
                             GLOBAL const float *second, GLOBAL float *marks)
@@ -22,16 +32,12 @@ KERNEL void find_hot_pixels(KERNEL_PARAMS(plane_layout), GLOBAL const float *fir
     tile part = tile_of_group(GROUP_INDEX, params.span, TILE_HEIGHT);
     FOR_ITEMS (column, part.width) {
         const int top = index_at(params, 0, part.left + column, part.top);
-        vint hot_rows = splat_int(0);
         UNROLLED
-        for (int row = 0; row < TILE_HEIGHT; row++) {
-            int index = top + row * params.pitch;
-            prefetch_pixels(first + index + (TILE_HEIGHT + 1) * params.pitch);
-            prefetch_pixels(second + index + (TILE_HEIGHT + 1) * params.pitch);
-            hot_rows |= int_if(is_spike(first + index, params.pitch) &
-                                   is_spike(second + index, params.pitch),
-                               splat_int(1 << row));
-        }
+        for (int row = 1; row <= TILE_HEIGHT; row++)
+            prefetch_pixels(second + top + (TILE_HEIGHT + row) * params.pitch);
+        vint hot_rows = spiked_rows(second + top, params.pitch);
+        if (any_lane(hot_rows != 0))
+            hot_rows &= spiked_rows(first + top, params.pitch);
         store_float(marks + top, to_float(hot_rows));
     }
 }

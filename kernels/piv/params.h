@@ -9,6 +9,8 @@ enum {
     BLOCK = 4,            /* pixels along the side of a block */
     TILE_WIDTH = 1024,    /* a work-group takes up to this many columns... */
     TILE_HEIGHT = BLOCK,  /* ...of this many rows */
+    DEFORMED_WIDTH = 256, /* deformation's tiles are narrower, so that their rows stay cached */
+    DEFORMED_HEIGHT = 16,
     FARTHEST_SHIFT = 100, /* px that deformation moves either frame */
     WIDEST_BLUR = 32,     /* taps on each side */
     GHOST_NODES = 4,      /* beyond each edge of a grid, extrapolated for the predictor */
@@ -38,6 +40,9 @@ enum { TERM_PEAK, TERM_SKEW_X, TERM_CURVE_X, TERM_SKEW_Y, TERM_CURVE_Y, TERM_PLA
  * Strips hold the terms, then three products for each axis that give the uncertainty. */
 enum { STRIP_PRODUCTS = TERM_PLANES, STRIP_PLANES = STRIP_PRODUCTS + 6 };
 
+/* What each measured vector says about the detail around it, when two passes are blended. */
+enum { EVIDENCE_COUNT, EVIDENCE_VARIANCE, EVIDENCE_DIFFERENCE, EVIDENCE_PLANES };
+
 /* Planes on a pass's grid. A vector takes two, and a field three: u, v and an origin. */
 enum {
     NODE_PREDICTED,
@@ -50,7 +55,9 @@ enum {
     NODE_UNCERTAINTY = NODE_FIELD + 3,
     NODE_SPARE = NODE_UNCERTAINTY + 2, /* a field */
     NODE_SPLINE = NODE_SPARE + 3,
-    NODE_PLANES = NODE_SPLINE + 2
+    NODE_COARSE = NODE_SPLINE + 2, /* the field of the pass before */
+    NODE_EVIDENCE = NODE_COARSE + 2,
+    NODE_PLANES = NODE_EVIDENCE + EVIDENCE_PLANES
 };
 enum { FIELD_U, FIELD_V, FIELD_ORIGIN };
 
@@ -114,6 +121,7 @@ typedef struct {
 
 typedef struct {
     node_grid from, to;
+    int32_t plane; /* that gets the prediction */
 } predict_params;
 
 typedef struct {
@@ -136,18 +144,29 @@ typedef struct {
     float noise_gain, bias;
 } track_params;
 
+/* The radix of the first stage of a transform: 8, 4 or 3. What is left never needs a 2. */
+#define FIRST_RADIX(size) ((size) % 8 == 0 && (size) % 32 != 16 ? 8 : (size) % 4 == 0 ? 4 : 3)
+
 typedef struct {
     int32_t size;
-    int32_t radices[3]; /* their product is the size; ones at the end */
-    int32_t slots;      /* where the table of each frequency's slot starts */
-    int32_t margin;     /* px of the second frame taken on each side of the window */
-    int32_t reach;      /* the largest shift sought */
+    int32_t last_radix;
+    int32_t slots;  /* where the table of each frequency's slot starts */
+    int32_t margin; /* px of the second frame taken on each side of the window */
+    int32_t reach;  /* the largest shift sought */
 } transform_axis;
 
 enum { SEARCH_PAIR, SEARCH_ADD_TO_SUMS, SEARCH_SUMS };
 
-/* Slots after each row of a window's workspace; an odd number keeps columns apart in memory. */
-enum { ROW_ENERGY, ROW_PEAKS = ROW_ENERGY + 2, ROW_EXTRAS = ROW_PEAKS + 3 };
+/* Slots after each row of a window's workspace. Two spare columns later make room for peaks. */
+enum {
+    ROW_ENERGY,
+    ROW_SPARES = ROW_ENERGY + 2,
+    ROW_PEAKS = ROW_SPARES,
+    ROW_EXTRAS = ROW_SPARES + 4
+};
+
+/* Spreads a column over a GPU's banks of memory, or over a CPU's sets of cache lines. */
+#define WORKSPACE_PITCH(size, lanes) (2 * (size) + ROW_EXTRAS + ((lanes) == 1))
 
 typedef struct {
     node_grid grid;
@@ -156,6 +175,8 @@ typedef struct {
     int32_t mode;
     int32_t only_lost;  /* leave alone the windows whose peak was tracked */
     int32_t is_outside; /* workspaces are in global memory */
+    int32_t fixed_side; /* 16, 32 or 64 for square windows that fill their transforms, else 0 */
+    int32_t stack;      /* windows down the grid that a lane takes in turn, sharing their rows */
 } search_params;
 
 typedef struct {
@@ -167,6 +188,11 @@ typedef struct {
     plane_layout nodes;
     int32_t from, to; /* fields */
 } fill_params;
+
+typedef struct {
+    plane_layout nodes;
+    float coarse_variance; /* of the pass before the last, over the last one's */
+} blend_params;
 
 #define PIV_KERNELS(X)                                                                             \
     X(convert_frame, rectify_params, 3)                                                            \
@@ -189,6 +215,8 @@ typedef struct {
     X(estimate_uncertainty, track_params, 3)                                                       \
     X(search_windows, search_params, 7)                                                            \
     X(validate_vectors, validate_params, 1)                                                        \
-    X(fill_gaps, fill_params, 1)
+    X(fill_gaps, fill_params, 1)                                                                   \
+    X(compare_scales, blend_params, 1)                                                             \
+    X(blend_scales, blend_params, 1)
 
 #endif

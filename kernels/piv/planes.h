@@ -18,11 +18,16 @@ KERNEL_FN int index_at(plane_layout layout, int plane, int x, int y)
     return layout.origin + plane * layout.size + y * layout.pitch + x;
 }
 
+KERNEL_FN tile tile_of_size(int group, int span, int columns, int rows)
+{
+    int across = (span + columns - 1) / columns;
+    int left = group % across * columns;
+    return (tile){left, group / across * rows, span - left < columns ? span - left : columns};
+}
+
 KERNEL_FN tile tile_of_group(int group, int span, int rows)
 {
-    int across = (span + TILE_WIDTH - 1) / TILE_WIDTH;
-    int left = group % across * TILE_WIDTH;
-    return (tile){left, group / across * rows, span - left < TILE_WIDTH ? span - left : TILE_WIDTH};
+    return tile_of_size(group, span, TILE_WIDTH, rows);
 }
 
 KERNEL_FN vmask is_within(vint index, int first, int end)

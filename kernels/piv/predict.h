@@ -75,7 +75,7 @@ KERNEL void predict_nodes(KERNEL_PARAMS(predict_params), GLOBAL const float *fro
                 int line = index_at(source, NODE_SPLINE + component, 0, tap);
                 value += down[tap] * weigh_run(from, corner + line, across);
             }
-            store_float(to + index_at(target, NODE_PREDICTED + component, item - GRID_MARGIN, row),
+            store_float(to + index_at(target, params.plane + component, item - GRID_MARGIN, row),
                         value);
         }
     }
@@ -95,8 +95,9 @@ KERNEL void expand_spline(KERNEL_PARAMS(deform_params), GLOBAL const float *node
             UNROLLED
             for (int component = 0; component < 2; component++) {
                 int row = index_at(layout, NODE_SPLINE + component, 0, line - SPLINE_GHOSTS);
+                vfloat half_shift = 0.5f * weigh_run(nodes, first + row, across);
                 store_float(lines + index_at(params.lines, component, x, line),
-                            0.5f * weigh_run(nodes, first + row, across));
+                            clamp_float(half_shift, splat(-FARTHEST_SHIFT), splat(FARTHEST_SHIFT)));
             }
         }
     }

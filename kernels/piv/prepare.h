@@ -8,12 +8,64 @@
 /* Less than one step in 16 bits, and more than rectification adds to a flat region. */
 #define ROUNDING_OF_PIXELS 2e-6f
 
-KERNEL_FN vmask is_usable(raw_frame raw, GLOBAL const uint8_t *mask, int x, int y)
+typedef struct {
+    raw_frame raw;
+    bool is_whole;
+    GLOBAL const void *pixels;
+    GLOBAL const float *background;
+    GLOBAL const uint8_t *mask;
+} raw_tile;
+
+/* How many of a tile's first columns are whole: integers with no mask, background or edge. On a
+ * CPU they get code of their own, in which nothing is left to decide. */
+KERNEL_FN int whole_columns(raw_frame raw, tile part)
 {
-    vmask inside = lane_items(x) < (y < raw.layout.height ? raw.layout.width : 0);
-    if (!raw.has_mask)
+    if (LANES == 1 || raw.type == PIXELS_FLOAT || raw.has_mask || raw.has_background ||
+        part.top + TILE_HEIGHT > raw.layout.height)
+        return 0;
+    const int inside = (raw.layout.width - part.left) / LANES * LANES;
+    return inside < part.width ? inside : part.width;
+}
+
+KERNEL_FN raw_tile whole_tile(raw_tile source, int type)
+{
+    source.raw.type = type;
+    source.raw.has_background = false;
+    source.is_whole = true;
+    return source;
+}
+
+KERNEL_FN vmask is_usable(raw_tile source, int x, int y)
+{
+    const plane_layout layout = source.raw.layout;
+    if (source.is_whole)
+        return all_lanes();
+    vmask inside = lane_items(x) < (y < layout.height ? layout.width : 0);
+    if (!source.raw.has_mask)
         return inside;
-    return inside & (load_uint8(mask + index_at(raw.layout, 0, x, y)) < (float)PIXEL_MASKED);
+    return inside & (load_uint8(source.mask + index_at(layout, 0, x, y)) < (float)PIXEL_MASKED);
+}
+
+KERNEL_FN void survey_column(raw_tile source, tile part, int column, LOCAL float *columns)
+{
+    vfloat sum = splat(0.0f);
+    vfloat count = splat(0.0f);
+    vfloat lowest = splat(1e38f);
+    vfloat highest = splat(-1e38f);
+    UNROLLED
+    for (int row = 0; row < BLOCK; row++) {
+        int index = index_at(source.raw.layout, 0, part.left + column, part.top + row);
+        vmask usable = is_usable(source, part.left + column, part.top + row);
+        vfloat pixel = load_raw(source.pixels, source.raw.type, index);
+        sum += float_if(usable, grey_level(source.raw, pixel, source.background, index));
+        count += float_if(usable, splat(1.0f));
+        lowest = select_float(usable, min_float(lowest, pixel), lowest);
+        highest = select_float(usable, max_float(highest, pixel), highest);
+    }
+    store_float(columns + column, sum);
+    store_float(columns + TILE_WIDTH + column, count);
+    vmask varies = highest - lowest > ROUNDING_OF_PIXELS * abs_float(highest);
+    store_float(columns + 2 * TILE_WIDTH + column, float_if(varies, count));
 }
 
 /* Sums each block's usable pixels, counts them, and notes whether they vary at all. */
@@ -21,27 +73,15 @@ KERNEL void survey_frame(KERNEL_PARAMS(prepare_params), GLOBAL const void *pixel
                          GLOBAL const float *background, GLOBAL const uint8_t *mask,
                          GLOBAL float *survey)
 {
-    tile part = tile_of_group(GROUP_INDEX, params.image.span, TILE_HEIGHT);
-    FOR_ITEMS (column, part.width) {
-        vfloat sum = splat(0.0f);
-        vfloat count = splat(0.0f);
-        vfloat lowest = splat(1e38f);
-        vfloat highest = splat(-1e38f);
-        UNROLLED
-        for (int row = 0; row < BLOCK; row++) {
-            int index = index_at(params.raw.layout, 0, part.left + column, part.top + row);
-            vmask usable = is_usable(params.raw, mask, part.left + column, part.top + row);
-            vfloat pixel = load_raw(pixels, params.raw.type, index);
-            sum += float_if(usable, grey_level(params.raw, pixel, background, index));
-            count += float_if(usable, splat(1.0f));
-            lowest = select_float(usable, min_float(lowest, pixel), lowest);
-            highest = select_float(usable, max_float(highest, pixel), highest);
-        }
-        store_float(local_memory + column, sum);
-        store_float(local_memory + TILE_WIDTH + column, count);
-        vmask varies = highest - lowest > ROUNDING_OF_PIXELS * abs_float(highest);
-        store_float(local_memory + 2 * TILE_WIDTH + column, float_if(varies, count));
-    }
+    const tile part = tile_of_group(GROUP_INDEX, params.image.span, TILE_HEIGHT);
+    const raw_tile source = {params.raw, false, pixels, background, mask};
+    const int whole = whole_columns(params.raw, part);
+    FOR_ITEMS (column, params.raw.type == PIXELS_UINT8 ? whole : 0)
+        survey_column(whole_tile(source, PIXELS_UINT8), part, column, local_memory);
+    FOR_ITEMS (column, params.raw.type == PIXELS_UINT16 ? whole : 0)
+        survey_column(whole_tile(source, PIXELS_UINT16), part, column, local_memory);
+    FOR_ITEMS (column, part.width - whole)
+        survey_column(source, part, whole + column, local_memory);
     group_barrier();
     GLOBAL float *blocks = survey + index_at(params.blocks, 0, part.left / BLOCK, part.top / BLOCK);
     FOR_ITEMS (block, part.width / BLOCK) {
@@ -128,26 +168,37 @@ KERNEL_FN void local_means(plane_layout blocks, GLOBAL const float *survey, int 
         means[row] = between_blocks(rows[0], rows[1], rows[2], splat((float)row));
 }
 
+KERNEL_FN void subtract_from_column(const prepare_params *params, raw_tile source, int x, int top,
+                                    GLOBAL const float *survey, GLOBAL float *image)
+{
+    vfloat means[BLOCK];
+    local_means(params->blocks, survey, x, top, means);
+    UNROLLED
+    for (int row = 0; row < BLOCK; row++) {
+        int index = index_at(source.raw.layout, 0, x, top + row);
+        vfloat pixel = load_raw(source.pixels, source.raw.type, index);
+        vfloat grey = grey_level(source.raw, pixel, source.background, index);
+        GLOBAL float *prepared = image + index_at(params->image, 0, x, top + row);
+        prefetch_pixels(prepared + BLOCK * params->image.pitch);
+        store_float(prepared, float_if(is_usable(source, x, top + row), grey - means[row]));
+    }
+}
+
 KERNEL void subtract_local_mean(KERNEL_PARAMS(prepare_params), GLOBAL const void *pixels,
                                 GLOBAL const float *background, GLOBAL const uint8_t *mask,
                                 GLOBAL const float *survey, GLOBAL float *image)
 {
-    tile part = tile_of_group(GROUP_INDEX, params.image.span, TILE_HEIGHT);
-    FOR_ITEMS (column, part.width) {
-        int x = part.left + column;
-        vfloat means[BLOCK];
-        local_means(params.blocks, survey, x, part.top, means);
-        UNROLLED
-        for (int row = 0; row < BLOCK; row++) {
-            int index = index_at(params.raw.layout, 0, x, part.top + row);
-            vfloat pixel = load_raw(pixels, params.raw.type, index);
-            vfloat grey = grey_level(params.raw, pixel, background, index);
-            prefetch_pixels(image + index_at(params.image, 0, x, part.top + row + BLOCK));
-            store_float(
-                image + index_at(params.image, 0, x, part.top + row),
-                float_if(is_usable(params.raw, mask, x, part.top + row), grey - means[row]));
-        }
-    }
+    const tile part = tile_of_group(GROUP_INDEX, params.image.span, TILE_HEIGHT);
+    const raw_tile source = {params.raw, false, pixels, background, mask};
+    const int whole = whole_columns(params.raw, part);
+    FOR_ITEMS (column, params.raw.type == PIXELS_UINT8 ? whole : 0)
+        subtract_from_column(&params, whole_tile(source, PIXELS_UINT8), part.left + column,
+                             part.top, survey, image);
+    FOR_ITEMS (column, params.raw.type == PIXELS_UINT16 ? whole : 0)
+        subtract_from_column(&params, whole_tile(source, PIXELS_UINT16), part.left + column,
+                             part.top, survey, image);
+    FOR_ITEMS (column, part.width - whole)
+        subtract_from_column(&params, source, part.left + whole + column, part.top, survey, image);
 }
 
 /* Sums squares over blocks, so that average_survey gives the local variance. */

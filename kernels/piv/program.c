@@ -1,4 +1,5 @@
 /* The PIV kernels. docs/piv-methods.md follows a pair through them. */
+#include "kernels/piv/blend.h"
 #include "kernels/piv/classify.h"
 #include "kernels/piv/deform.h"
 #include "kernels/piv/hot_pixels.h"

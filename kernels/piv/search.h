@@ -15,8 +15,8 @@ enum { COLUMN_BITS = 0xff };
 
 KERNEL_FN vfloat highest_of_three(workspace above, workspace row, workspace below, int column)
 {
-    return max_float(max_float(read_slot(above, column), read_slot(below, column)),
-                     read_slot(row, column));
+    return max_float(max_float(read_slot(above, 2 * column), read_slot(below, 2 * column)),
+                     read_slot(row, 2 * column));
 }
 
 /* Notes the two highest local maxima of each row that is within reach. */
@@ -34,7 +34,7 @@ KERNEL_FN void scan_rows(const correlator *window)
         vfloat second = best;
         for (int x = left; x <= left + 2 * window->x.reach; x++) {
             vfloat after = highest_of_three(above, row, below, x + 1);
-            vfloat height = read_slot(row, x);
+            vfloat height = read_slot(row, 2 * x);
             vfloat candidate = float_if(height >= max_float(max_float(before, here), after),
                                         float_from_bits((bits_of(height) & ~COLUMN_BITS) | x));
             second = max_float(second, min_float(best, candidate));
@@ -95,10 +95,10 @@ KERNEL_FN fitted_peak fit_peak(const correlator *window, row_peak found)
     UNROLLED
     for (int dy = 0; dy < 3; dy++) {
         vint row = found.row + (dy - 1);
-        vint slot = (row & ~1) * window->pitch + (row & 1) * window->x.size + column;
+        vint slot = (row & ~1) * window->pitch + (row & 1) + 2 * column;
         UNROLLED
         for (int dx = 0; dx < 3; dx++) {
-            around[dy][dx] = gather_slot(window->space, slot + (dx - 1));
+            around[dy][dx] = gather_slot(window->space, slot + 2 * (dx - 1));
             if (dx != 1 || dy != 1)
                 peak.surroundings += around[dy][dx];
         }
@@ -183,7 +183,7 @@ KERNEL_FN void exchange_sums(const correlator *window, GLOBAL float *sums, int f
         for (int row = 0; row < rows; row++)
             exchange_sum(sums + (row * columns + column) * MAX_LANES,
                          correlation_row(window, (window->y.size - rows + 1) / 2 + row),
-                         (window->x.size - columns + 1) / 2 + column, adding);
+                         window->x.size - columns + 1 + 2 * column, adding);
 }
 
 KERNEL_FN vmask needs_search(const search_params *params, GLOBAL const float *nodes, vint node)
@@ -197,45 +197,77 @@ KERNEL_FN vmask needs_search(const search_params *params, GLOBAL const float *no
     return open & (gather_float(nodes + (NODE_FOUND + FIELD_ORIGIN) * size, node) == ORIGIN_NONE);
 }
 
+/* `first` numbers the first lane's window in an ensemble, which has no stacks. */
+KERNEL_FN void search_window(const search_params *params, const correlator *window,
+                             const window_pixels *pixels, GLOBAL float *sums, int first,
+                             GLOBAL float *nodes, vint node, vmask wanted)
+{
+    if (params->mode != SEARCH_SUMS)
+        correlate(window, params->fixed_side, pixels);
+    group_barrier();
+    if (params->mode != SEARCH_PAIR)
+        exchange_sums(window, sums, first, params->mode == SEARCH_ADD_TO_SUMS);
+    group_barrier();
+    if (params->mode != SEARCH_ADD_TO_SUMS)
+        scan_rows(window);
+    group_barrier();
+    FOR_EACH_ITEM (once, params->mode != SEARCH_ADD_TO_SUMS)
+        report_peaks(window, nodes, params->grid.nodes, node, wanted);
+    group_barrier();
+}
+
+/* Stacks are numbered across the grid and then down. Each lane takes one. */
+KERNEL_FN void search_stacks(const search_params *params, const correlator *window,
+                             window_pixels pixels, GLOBAL float *sums, GLOBAL float *nodes,
+                             int first, int count)
+{
+    const node_grid grid = params->grid;
+    const vint number = min_int(lane_items(first), splat_int(count - 1));
+    const vint tier = number / grid.nodes.width;
+    const vint column = number - tier * grid.nodes.width;
+    const int stack = LANES == 1 ? 1 : params->stack;
+    for (int level = 0; level < stack; level++) {
+        vint row = min_int(tier * stack + level, splat_int(grid.nodes.height - 1));
+        vint node = row * grid.nodes.pitch + column + grid.nodes.origin;
+        vmask wanted = (lane_items(first) < count) & (row == tier * stack + level) &
+                       needs_search(params, nodes, node);
+        pixels.corner = window_start(grid.y, row) * params->image.pitch +
+                        window_start(grid.x, column) + params->image.origin;
+        if (any_lane(wanted))
+            search_window(params, window, &pixels, sums, first, nodes, node, wanted);
+        pixels.kept_rows = any_lane(wanted) ? window->y.size / 2 : 0;
+        pixels.swap ^= window->y.size / 2;
+    }
+}
+
 KERNEL void search_windows(KERNEL_PARAMS(search_params), GLOBAL const float *first,
                            GLOBAL const float *second, GLOBAL const float *roots,
                            GLOBAL const int32_t *slots, GLOBAL float *scratch, GLOBAL float *sums,
                            GLOBAL float *nodes)
 {
     const node_grid grid = params.grid;
-    const int count = grid.nodes.width * grid.nodes.height;
-    const int pitch = 2 * params.x.size + ROW_EXTRAS;
+    const int count = grid.nodes.width * ((grid.nodes.height - 1) / params.stack + 1);
+    const int pitch = WORKSPACE_PITCH(params.x.size, LANES);
     if (params.is_outside)
         scratch += GROUP_INDEX * pitch * params.y.size * LANES;
-    const correlator window = {open_workspace(local_memory, scratch, params.is_outside),
-                               params.x,
-                               params.y,
-                               grid.x.window,
-                               grid.y.window,
-                               pitch};
-    for (int start = GROUP_INDEX * LANES; start < count; start += GROUP_COUNT * LANES) {
-        vint number = min_int(lane_items(start), splat_int(count - 1));
-        vint row = number / grid.nodes.width;
-        vint column = number - row * grid.nodes.width;
-        vint node = row * grid.nodes.pitch + column + grid.nodes.origin;
-        vmask wanted = (lane_items(start) < count) & needs_search(&params, nodes, node);
-        if (any_lane(wanted)) {
-            vint corner = window_start(grid.y, row) * params.image.pitch +
-                          window_start(grid.x, column) + params.image.origin;
-            if (params.mode != SEARCH_SUMS)
-                correlate(&window, first, second, params.image.pitch, corner, roots, slots);
-            group_barrier();
-            if (params.mode != SEARCH_PAIR)
-                exchange_sums(&window, sums, start, params.mode == SEARCH_ADD_TO_SUMS);
-            group_barrier();
-            if (params.mode != SEARCH_ADD_TO_SUMS)
-                scan_rows(&window);
-            group_barrier();
-            FOR_EACH_ITEM (once, params.mode != SEARCH_ADD_TO_SUMS)
-                report_peaks(&window, nodes, grid.nodes, node, wanted);
-            group_barrier();
-        }
-    }
+    const workspace space = open_workspace(local_memory, scratch, params.is_outside);
+    const correlator window = {
+        .space = space,
+        .spectra = workspace_from(space, params.stack > 1 ? pitch * params.y.size : 0),
+        .x = params.x,
+        .y = params.y,
+        .width = grid.x.window,
+        .height = grid.y.window,
+        .pitch = pitch,
+        .is_fixed = false,
+        .roots = roots,
+        .slots = slots};
+    const window_pixels pixels = {first, second, params.image.pitch, splat_int(0), 0, 0};
+    /* A group's windows are neighbours, which share pixels in the cache. */
+    const int share = ((count - 1) / (GROUP_COUNT * LANES) + 1) * LANES;
+    const int end = count < (GROUP_INDEX + 1) * share ? count : (GROUP_INDEX + 1) * share;
+    for (int start = GROUP_INDEX * share; start < end; start += LANES)
+        search_stacks(&params, &window, pixels, sums, nodes, start, count);
 }
 
 #endif

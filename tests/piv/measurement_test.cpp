@@ -22,11 +22,34 @@ TEST(piv, presets_resolve_a_vortex)
     const scene seen = {384, 384, vortex({191.5, 191.5}, 8, 40)};
     const image_pair frames = photograph(seen);
     for (const auto &[preset, limit] :
-         {std::pair{"fast", 0.1}, {"standard", 0.029}, {"fine", 0.011}}) {
+         {std::pair{"fast", 0.1}, {"standard", 0.029}, {"fine", 0.011}, {"adaptive", 0.011}}) {
         meter piv(384, 384, {{"preset", preset}});
         EXPECT_LT(piv.measure(frames).rms_error(seen.flow), limit) << preset;
         EXPECT_EQ(piv.diagnostics().replaced, 0U);
     }
+}
+
+/* Halving a window's side doubles its noise, and a window of 32 px averages away much of a wave
+ * 64 px long. So each fixed size is far from the best in one half of this picture. */
+TEST(piv, adaptive_windows_are_small_for_detail_and_large_for_noise)
+{
+    const mapping flow = [](xy at) {
+        return xy{1.3 + (at.y < 256 ? 2 * std::sin(2 * M_PI * at.y / 64) : 0), 0.4};
+    };
+    const image_pair frames = photograph({320, 512, flow, 0.03, 7, 0.1});
+    const auto error_between = [&](const char *preset, double bottom, double top) {
+        meter piv(320, 512, {{"preset", preset}});
+        const field result = piv.measure(frames);
+        double squares = 0, count = 0;
+        for (size_t point = 0; point < result.size(); point++) {
+            const xy at = result.position(point), error = result.error(flow, point);
+            if (at.y > bottom && at.y < top && at.x > 24 && at.x < 296)
+                squares += error.x * error.x + error.y * error.y, count++;
+        }
+        return std::sqrt(squares / count);
+    };
+    EXPECT_LT(error_between("adaptive", 24, 232), 0.5 * error_between("standard", 24, 232));
+    EXPECT_LT(error_between("adaptive", 320, 488), 0.6 * error_between("fine", 320, 488));
 }
 
 TEST(piv, uniform_shifts_show_no_peak_locking)
@@ -325,7 +348,7 @@ TEST(piv, uncertainty_covers_two_thirds_of_the_errors)
     for (const auto &[density, noise, loss] : conditions) {
         const scene seen = {640, 512, vortex({300, 250}, 4, 130), density, noise, loss};
         const image_pair frames = photograph(seen);
-        for (const char *preset : {"standard", "fine"}) {
+        for (const char *preset : {"standard", "fine", "adaptive"}) {
             meter piv(640, 512, {{"preset", preset}});
             const field result = piv.measure(frames);
             double covered[2] = {0, 0};
@@ -365,7 +388,7 @@ TEST(piv, an_ensemble_recovers_a_flow_that_single_pairs_miss)
 TEST(piv, an_ensemble_of_one_pair_is_that_pair)
 {
     const image_pair frames = photograph({150, 110, vortex({80, 64}, 4, 50), 0.02, 8, 0.3});
-    meter piv(150, 110, {{"preset", "fine"}});
+    meter piv(150, 110, {{"preset", "adaptive"}});
     const std::vector<double> single = piv.measure(frames).all_values();
     for (int repeat = 0; repeat < 2; repeat++)
         EXPECT_EQ(piv.measure_ensemble({frames}).all_values(), single);
@@ -410,6 +433,20 @@ TEST(piv, every_option_gives_the_same_bits_on_any_number_of_threads_and_lanes)
     };
     EXPECT_EQ(digest_on({"cpu", 3, false, nullptr, nullptr}),
               digest_on({"cpu:baseline", 1, false, nullptr, nullptr}));
+}
+
+/* One thread takes windows in stacks that share their rows; many threads take them singly. */
+TEST(piv, sharing_rows_between_windows_changes_no_bit)
+{
+    const image_pair frames = photograph({530, 430, vortex({250, 200}, 6, 60), 0.02, 8, 0.3});
+    grey_image mask(530, 430);
+    mask.paint([](xy at) { return at.y > 150 && at.y < 230; }, 255);
+    const auto values_on = [&](int threads) {
+        meter piv(530, 430, {{"preset", "fine"}}, threads);
+        piv.set_mask(mask.view());
+        return piv.measure(frames).all_values();
+    };
+    EXPECT_EQ(values_on(1), values_on(32));
 }
 
 TEST(piv, bad_input_names_its_cause)

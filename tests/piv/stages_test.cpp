@@ -448,7 +448,7 @@ TEST(piv_stages, gradients_are_exact_beside_masks_and_edges)
         const derived_fields derived = {fields[0].data(), fields[1].data(), fields[2].data(),
                                         fields[3].data(), fields[4].data()};
         const velocity_grid grid = {columns, rows, {0.5, 0.25}, velocity.data(), hidden.data()};
-        derive_fields(&grid, smooth, &derived);
+        derive_fields(&grid, smooth, 0, grid.rows, &derived);
         for (int point = 0; point < count; point++) {
             const auto [x, y] = position(point);
             const double ux = x + y, uy = x - 3, vx = 2, vy = 2 * y - 0.5;

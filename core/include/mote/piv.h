@@ -21,7 +21,12 @@ typedef struct mote_image {
     const void *pixels; /* the top-left one */
 } mote_image;
 
-typedef enum mote_piv_preset { MOTE_PIV_FAST, MOTE_PIV_STANDARD, MOTE_PIV_FINE } mote_piv_preset;
+typedef enum mote_piv_preset {
+    MOTE_PIV_FAST,
+    MOTE_PIV_STANDARD,
+    MOTE_PIV_FINE,
+    MOTE_PIV_ADAPTIVE /* blends its last two passes, by how much detail stands above the noise */
+} mote_piv_preset;
 
 typedef enum mote_piv_weighting {
     MOTE_WEIGHTING_PRESET,
