@@ -13,8 +13,12 @@
         <Documentation>The frames: files, folders or patterns.</Documentation>
       </StringVectorProperty>
       <MoteSettings table="recording" label="Recording" basic="pairing mask background"/>
+      <StringVectorProperty name="Pair" fact="pair" information_only="1"
+                            number_of_elements="1" panel_visibility="default">
+        <Documentation>The files of the pair on show.</Documentation>
+      </StringVectorProperty>
       <MoteInclude file="piv-measurement.part"/>
-      <MoteSettings table="display" label="Whole recording" only="statistics" basic="statistics"/>
+      <MoteSettings table="display" label="Whole Recording" only="statistics" basic="statistics"/>
       <StringVectorProperty name="SettingsFile" initial_string="settings" command="SetText"
                             number_of_elements="1" default_values="" animateable="0"
                             panel_visibility="advanced">
@@ -37,6 +41,8 @@
                        file_description="Folder of PIV frames (Mote)"/>
         <ReloadFiles property="Reload"/>
         <LiveSource/>
+        <RepresentationType view="RenderView" type="Surface" port="0"/>
+        <View type="None" port="3"/>
         <View type="None" port="4"/>
       </Hints>
     </SourceProxy>
@@ -70,8 +76,9 @@
       </InputProperty>
       <MoteInclude file="piv-measurement.part"/>
       <Hints>
-        <ShowInMenu/>
+        <ShowInMenu category="Mote"/>
         <LiveSource/>
+        <View type="None" port="3"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -104,7 +104,7 @@ class Pictures(Case):
             plane = output_of(source, time, CORRELATION)
             peak = values(plane, "displacement")[values(plane, "correlation").argmax()]
             np.testing.assert_allclose(peak[:2], shift, atol=0.1)
-        self.assertIn("was measured", source.Report)
+        self.assertRegex(source.Inspected, "^measured")
         self.assertTrue(source.DeviceInUse.startswith(("cpu", "opencl")), source.DeviceInUse)
 
     def test_glyphs_and_streamlines_follow_the_flow(self):

@@ -73,16 +73,17 @@ static void choose_colours(mote_source *source, const mote_dataset *vectors,
 
 #define UNLIT "\"Ambient\": [1], \"Diffuse\": [0]"
 
-static void choose_ports(mote_source *source)
+void choose_ports(mote_source *source, const piv_display *display)
 {
     const port_look looks[PIV_PORTS] = {
         [PORT_VECTORS] = {true, "Surface", "vorticity", MOTE_ON_POINTS,
                           .properties = "{" UNLIT ", \"Opacity\": [0.6]}"},
-        [PORT_ARROWS] = {true, "Surface", "", MOTE_ON_CELLS, .hides_legend = true,
+        [PORT_ARROWS] = {true, "Surface", "", MOTE_ON_CELLS,
                          .properties =
                              "{" UNLIT ", \"AmbientColor\": [0, 0, 0], \"LineWidth\": [1.5]}"},
         [PORT_FRAMES] = {true, "Slice", "first_frame", MOTE_ON_POINTS, .hides_legend = true},
-        [PORT_CORRELATION] = {true, "Slice", "correlation", MOTE_ON_POINTS, .hides_legend = true},
+        [PORT_CORRELATION] = {display->settings.inspect, "Slice", "correlation", MOTE_ON_POINTS,
+                              .hides_legend = true},
         [PORT_STATISTICS] = {false, "Surface", "speed", MOTE_ON_POINTS,
                              .properties = "{" UNLIT "}"}};
     for (int port = 0; port < PIV_PORTS; port++)
@@ -95,7 +96,6 @@ mote_status display_adapt(mote_source *source, piv_display *display, const mote_
     sample *taken = malloc(sizeof *taken);
     if (!taken)
         return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
-    choose_ports(source);
     choose_colours(source, vectors, frames, taken);
     take_sample(vectors, "speed", taken);
     display->usual_speed = quantile(taken, 0.95);

@@ -1,10 +1,13 @@
 #include "core/source/piv/display.h"
 
 #include "core/piv/shapes.h"
+#include "core/source/look.h"
+
+#include <stdlib.h>
 
 const mote_port_type piv_ports[PIV_PORTS] = {MOTE_PORT_GRID, MOTE_PORT_SHAPES, MOTE_PORT_GRID,
                                              MOTE_PORT_GRID, MOTE_PORT_GRID};
-const char *const piv_facts[] = {"device", "report", NULL};
+const char *const piv_facts[] = {"device", "pair", "outcome", "motion", "inspected", NULL};
 
 #define FIELD(type, field) MOTE_SETTING_##type, offsetof(display_settings, field)
 
@@ -50,14 +53,44 @@ static mote_piv_window picked_window(const piv_display *display, const mote_piv 
     return mote_piv_nearest_window(piv, point[0], point[1]);
 }
 
+void display_nothing(mote_source *source)
+{
+    for (int port = 0; port < PIV_PORTS; port++)
+        source_publish(source, port, NULL);
+    for (const char *const *fact = piv_facts; *fact; fact++)
+        source_set_fact(source, *fact, "%s", "");
+}
+
+static void publish_blank(mote_source *source, int port, mote_dataset grid, const char *first,
+                          const char *second)
+{
+    uint8_t *black = calloc(mote_dataset_count(&grid, MOTE_ON_POINTS), 1);
+    grid.arrays = (const mote_array[]){{first, "", MOTE_UINT8, MOTE_ON_POINTS, 1, black},
+                                       {second, "", MOTE_UINT8, MOTE_ON_POINTS, 1, black}};
+    grid.array_count = !black ? 0 : second ? 2 : 1;
+    (void)source_publish_copy(source, port, &grid, NULL);
+    free(black);
+}
+
+void display_failure(mote_source *source, const piv_display *display, const mote_piv *piv,
+                     const char *cause)
+{
+    const mote_piv_window picked = picked_window(display, piv);
+    publish_blank(source, PORT_FRAMES, frame_grid(piv), "first_frame", "second_frame");
+    if (display->settings.inspect)
+        publish_blank(source, PORT_CORRELATION, inset_grid(piv, &picked), "correlation", NULL);
+    if (display->usual_speed == 0)
+        look_set_scale(source, "first_frame", (scale_look){.preset = "Grayscale", .high = 1});
+    source_set_fact(source, "outcome", "%s", cause);
+}
+
 mote_status display_shapes(mote_source *source, const piv_display *display, const mote_piv *piv,
                            mote_error *error)
 {
     const mote_piv_window picked = picked_window(display, piv);
     const mote_dataset vectors = vector_grid(piv), frames = frame_grid(piv);
     const mote_dataset inset = inset_grid(piv, &picked);
-    for (int port = 0; port < PIV_PORTS; port++)
-        source_publish(source, port, NULL);
+    display_nothing(source);
     source_set_fact(source, "device", "%s", mote_piv_device_name(piv));
     if (display->settings.inspect)
         MOTE_TRY(source_publish_copy(source, PORT_CORRELATION, &inset, error));
@@ -67,33 +100,31 @@ mote_status display_shapes(mote_source *source, const piv_display *display, cons
     return source_publish_copy(source, PORT_VECTORS, &vectors, error);
 }
 
-static void describe_vector(const mote_dataset *vectors, size_t point, mote_error *line)
+static void describe_vector(mote_source *source, const mote_dataset *vectors, size_t point)
 {
     static const char *const outcomes[] = {"measured", "replaced", "masked"};
     const mote_array *velocity = mote_dataset_find(vectors, "velocity");
     const float *components = (const float *)velocity->values + 3 * point;
-    error_format(line, "The inspected one was %s: %.3g, %.3g %s, with a peak ratio of %.2f.",
-                 outcomes[((const uint8_t *)values_of(vectors, "flag"))[point]], components[0],
-                 components[1], velocity->unit,
-                 ((const float *)values_of(vectors, "peak_ratio"))[point]);
+    source_set_fact(source, "inspected", "%s, peak ratio %.2f: %.3g, %.3g %s",
+                    outcomes[((const uint8_t *)values_of(vectors, "flag"))[point]],
+                    ((const float *)values_of(vectors, "peak_ratio"))[point], components[0],
+                    components[1], velocity->unit);
 }
 
 mote_status display_vectors(mote_source *source, const piv_display *display, mote_piv *piv,
-                            const measured_vectors *measured, const char *postscript,
-                            mote_error *error)
+                            const measured_vectors *measured, mote_error *error)
 {
     const mote_dataset *grid = measured->vectors->datasets[0];
     const mote_piv_diagnostics *found = &measured->diagnostics;
     const mote_piv_window window = picked_window(display, piv);
     const bool inspects = display->settings.inspect;
-    mote_error picked = {""};
     if (inspects)
-        describe_vector(grid, window.point, &picked);
-    source_set_fact(source, "report",
-                    "%zu vectors measured, %zu replaced and %zu masked. Particles move up to %.1f "
-                    "px. %s\n%s",
-                    found->measured, found->replaced, found->masked, found->largest_displacement,
-                    picked.message, postscript);
+        describe_vector(source, grid, window.point);
+    source_set_fact(source, "outcome", "%zu good, %zu replaced, %zu masked", found->measured,
+                    found->replaced, found->masked);
+    source_set_fact(source, "motion", "mean %.1f px, up to %.1f px", found->mean_displacement,
+                    found->largest_displacement);
+    choose_ports(source, display);
     source_publish(source, PORT_VECTORS, snapshot_retain(measured->vectors));
     mote_snapshot *arrows = NULL;
     MOTE_TRY(draw_arrows(display, grid, inspects ? &window : NULL, &arrows, error));

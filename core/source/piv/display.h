@@ -1,5 +1,4 @@
-/* What both PIV sources show of a result: arrows, frames, one window's correlation, and a report.
- */
+/* What both PIV sources show of a result: arrows, frames, one window's correlation, and facts. */
 #ifndef MOTE_SOURCE_PIV_DISPLAY_H
 #define MOTE_SOURCE_PIV_DISPLAY_H
 
@@ -39,6 +38,14 @@ typedef struct {
 mote_status display_read_settings(const mote_source *source, piv_display *display,
                                   mote_error *error);
 
+/* Empties the ports and the facts, and keeps the times. */
+void display_nothing(mote_source *source);
+
+/* The ports keep the shapes that the viewer has been promised. The images become black, because
+ * one without arrays makes the viewer bury the cause under errors of its own. */
+void display_failure(mote_source *source, const piv_display *display, const mote_piv *piv,
+                     const char *cause);
+
 /* Leaves only shapes on the ports. */
 mote_status display_shapes(mote_source *source, const piv_display *display, const mote_piv *piv,
                            mote_error *error);
@@ -53,10 +60,13 @@ typedef struct {
 } measured_vectors;
 
 /* Publishes the vectors, and all that goes with them but the frames. If the settings ask to inspect
- * a window, these must be the engine's latest vectors. `postscript` ends the report. */
+ * a window, these must be the engine's latest vectors. */
 mote_status display_vectors(mote_source *source, const piv_display *display, mote_piv *piv,
-                            const measured_vectors *measured, const char *postscript,
-                            mote_error *error);
+                            const measured_vectors *measured, mote_error *error);
+
+/* ---- colours.c ---- */
+
+void choose_ports(mote_source *source, const piv_display *display);
 
 /* ---- arrows.c ---- */
 

@@ -122,9 +122,8 @@ static mote_status show_result(mote_source *source, piv_filter *filter, const mo
         MOTE_TRY(display_adapt(source, &filter->display, result, frames->datasets[0], error));
     mote_snapshot *vectors = NULL;
     MOTE_TRY(snapshot_copy(&result, 1, &vectors, error));
-    const mote_status status =
-        display_vectors(source, &filter->display, filter->piv,
-                        &(measured_vectors){vectors, *diagnostics}, "", error);
+    const mote_status status = display_vectors(source, &filter->display, filter->piv,
+                                               &(measured_vectors){vectors, *diagnostics}, error);
     mote_snapshot_release(vectors);
     return status;
 }
@@ -148,7 +147,7 @@ static mote_status measure(mote_source *source, piv_filter *filter, arena *scrat
 static mote_status update(mote_source *source, double time, mote_error *error)
 {
     (void)time;
-    source_clear(source);
+    display_nothing(source);
     arena scratch = {0};
     const mote_status status = measure(source, source_state(source), &scratch, error);
     arena_free(&scratch);

@@ -1,7 +1,11 @@
 /* The "piv" source: a recording, whose pairs are time steps. */
+#include "core/io/image/picture.h"
 #include "core/io/recording/recording.h"
 #include "core/source/piv/display.h"
 #include "core/source/piv/partners.h"
+
+#include <string.h>
+#include <sys/stat.h>
 
 enum { CACHE_BYTES = 512 << 20, BYTES_PER_VECTOR = 64 };
 
@@ -90,7 +94,6 @@ static mote_status open_recording(mote_source *source, piv_reader *reader, mote_
         MOTE_TRY(add_partners(&paths, &path_count, &reader->memory, error));
     MOTE_TRY(mote_recording_open(paths, path_count, &settings, OBSERVER(.source = source),
                                  &reader->recording, error));
-    source_set_fact(source, "report", "%s", mote_recording_pairing(reader->recording));
 
     double *times = NULL;
     reader->pair_count = mote_recording_result_count(reader->recording);
@@ -112,11 +115,10 @@ static mote_status prepare(mote_source *source, mote_error *error)
 {
     piv_reader *reader = source_state(source);
     reader->is_averaging = false;
+    display_nothing(source);
     if (measurement_changed(source)) {
         close_reader(reader);
         source_clear(source);
-        for (const char *const *fact = piv_facts; *fact; fact++)
-            source_set_fact(source, *fact, "%s", "");
         MOTE_TRY(open_recording(source, reader, error));
     }
     mote_piv *piv = NULL;
@@ -202,14 +204,8 @@ static mote_status show_pair(mote_source *source, piv_reader *reader, size_t pai
     MOTE_TRY(measure(source, reader, pair, &measured, error));
     MOTE_TRY(load_frames(reader, pair, error));
     source_publish(source, PORT_FRAMES, snapshot_retain(reader->frames));
-    mote_error postscript;
-    if (reader->is_averaging)
-        error_format(&postscript, "Statistics of %zu of %zu pairs so far.",
-                     reader->recording->averaged_pairs, reader->pair_count);
-    else
-        error_format(&postscript, "%s", mote_recording_pairing(reader->recording));
     return display_vectors(source, &reader->display, reader->recording->piv, &measured->result,
-                           postscript.message, error);
+                           error);
 }
 
 static mote_status show_statistics(mote_source *source, piv_reader *reader, mote_error *error)
@@ -233,24 +229,54 @@ static mote_status show_statistics(mote_source *source, piv_reader *reader, mote
     return MOTE_OK;
 }
 
+static void name_pair(mote_source *source, const piv_reader *reader, size_t index)
+{
+    const mote_pair pair = mote_recording_pair(reader->recording, index);
+    if (reader->is_averaging)
+        source_set_fact(source, "pair", "averaging: %zu of %zu so far",
+                        reader->recording->averaged_pairs, reader->pair_count);
+    else if (reader->recording->settings.ensemble)
+        source_set_fact(source, "pair", "all %zu, as an ensemble",
+                        mote_recording_pair_count(reader->recording));
+    else
+        source_set_fact(source, "pair", "%s, %s", basename(pair.first), basename(pair.second));
+}
+
+static mote_status show(mote_source *source, piv_reader *reader, double time, mote_error *error)
+{
+    if (!reader->has_adapted)
+        MOTE_TRY(adapt(source, reader, error));
+    /* A bad frame spoils its own pairs, but not the statistics. */
+    mote_error cause;
+    const mote_status averaged = show_statistics(source, reader, &cause);
+    const size_t pair = source_step(source, time);
+    name_pair(source, reader, pair);
+    MOTE_TRY(show_pair(source, reader, pair, error));
+    return averaged == MOTE_OK ? MOTE_OK : MOTE_FAIL(error, averaged, "%s", cause.message);
+}
+
 static mote_status update(mote_source *source, double time, mote_error *error)
 {
     piv_reader *reader = source_state(source);
     mote_piv *piv = NULL;
     MOTE_TRY(mote_recording_engine(reader->recording, &piv, error));
     MOTE_TRY(display_shapes(source, &reader->display, piv, error));
-    if (!reader->has_adapted)
-        MOTE_TRY(adapt(source, reader, error));
-    /* A bad frame spoils its own pairs, but not the statistics. */
-    mote_error cause;
-    const mote_status averaged = show_statistics(source, reader, &cause);
-    MOTE_TRY(show_pair(source, reader, source_step(source, time), error));
-    return averaged == MOTE_OK ? MOTE_OK : MOTE_FAIL(error, averaged, "%s", cause.message);
+    const mote_status status = show(source, reader, time, error);
+    if (status != MOTE_OK)
+        display_failure(source, &reader->display, piv, error->message);
+    return status;
 }
 
 static bool poll(mote_source *source)
 {
     return ((const piv_reader *)source_state(source))->is_averaging;
+}
+
+/* The dialog's entry for folders matches every name. */
+static bool can_read(const char *path)
+{
+    struct stat found;
+    return is_image_name(path) || (stat(path, &found) == 0 && S_ISDIR(found.st_mode));
 }
 
 static void default_recording_settings(void *settings)
@@ -268,6 +294,7 @@ const source_class piv_reader_class = {
              (const char *const[]){"reload", NULL}, piv_facts},
     .state_size = sizeof(piv_reader),
     .destroy = close_reader,
+    .can_read = can_read,
     .prepare = prepare,
     .update = update,
     .poll = poll};

@@ -26,6 +26,8 @@ namespace
 
 // On a colour map that follows a look, this annotation holds the range or the labels last given.
 const char *const given = "mote.given";
+// On a representation that was made before its port had a look, as after a failed first Apply.
+const char *const waiting = "mote.waiting";
 
 const char *text_of(const json_t *object, const char *key)
 {
@@ -173,6 +175,8 @@ void Look::dress(const std::string &group, const std::string &name, vtkSMProxy *
         const vtkSMPropertyHelper input(proxy, "Input");
         if (input.GetAsProxy() == source_ && port(input.GetOutputPort()))
             dress_representation(proxy, port(input.GetOutputPort()), nullptr);
+        else if (input.GetAsProxy() == source_)
+            proxy->SetAnnotation(waiting, "1");
     }
     if (group != "scalar_bars")
         return;
@@ -190,8 +194,15 @@ void Look::arrange_port(unsigned int index, vtkSMProxy *view_proxy, json_t *earl
     auto *view = vtkSMViewProxy::SafeDownCast(view_proxy);
     json_t *look = port(index);
     vtkSMProxy *shown = view->FindRepresentation(source_, static_cast<int>(index));
-    if (shown && earlier && !json_equal(earlier, look))
+    if (shown && shown->HasAnnotation(waiting)) {
+        shown->RemoveAnnotation(waiting);
+        dress_representation(shown, look, nullptr);
+        if (json_is_true(json_object_get(look, "legend")) &&
+            vtkSMPVRepresentationProxy::GetUsingScalarColoring(shown))
+            vtkSMPVRepresentationProxy::SetScalarBarVisibility(shown, view, true);
+    } else if (shown && earlier && !json_equal(earlier, look)) {
         dress_representation(shown, look, earlier);
+    }
     const bool is_visible = shown && vtkSMPropertyHelper(shown, "Visibility").GetAsInt();
     const bool is_wanted = json_is_true(json_object_get(look, "visible"));
     // Once the user has hidden a port, it stays hidden.

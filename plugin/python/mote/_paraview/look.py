@@ -8,12 +8,15 @@ from paraview.modules.vtkRemotingServerManager import vtkSMCoreUtilities, vtkSMP
 from paraview.modules.vtkRemotingViews import (
     vtkSMParaViewPipelineControllerWithRendering,
     vtkSMTransferFunctionProxy,
+    vtkSMViewLayoutProxy,
 )
 
 Json = dict[str, Any]
 
 # On a colour map that follows a look, this annotation holds the range or the labels last given.
 GIVEN = "mote.given"
+# On a representation that was made before its port had a look, as after a failed first Apply.
+WAITING = "mote.waiting"
 
 
 def value_of(proxy: Any, name: str) -> Any:
@@ -91,7 +94,12 @@ def _consumers(proxy: Any) -> Iterator[Any]:
 def _arrange_port(source: Any, index: int, view: Any, earlier: Json, look: Json) -> None:
     shown = view.FindRepresentation(source, index)
     has_colours = shown is not None and shown.IsA("vtkSMPVRepresentationProxy")
-    if shown and earlier and earlier != look:
+    if shown and shown.HasAnnotation(WAITING):
+        shown.RemoveAnnotation(WAITING)
+        _dress_representation(shown, look, {})
+        if has_colours and look["legend"] and shown.GetUsingScalarColoring():
+            shown.SetScalarBarVisibility(view, True)
+    elif shown and earlier and earlier != look:
         _dress_representation(shown, look, earlier)
     if has_colours and not earlier and not look["legend"]:
         shown.SetScalarBarVisibility(view, False)
@@ -106,6 +114,22 @@ def _arrange_port(source: Any, index: int, view: Any, earlier: Json, look: Json)
         shown.SetAnnotation(GIVEN, None if look["visible"] else "hidden")
         if look["visible"] and shown.GetUsingScalarColoring():
             shown.SetScalarBarVisibility(view, look["legend"])
+
+
+def _open_own_view(source: Any, index: int, above: Any, look: Json) -> None:
+    layout, manager = vtkSMViewLayoutProxy.FindLayout(above), source.GetSessionProxyManager()
+    if not layout:
+        return
+    view = manager.NewProxy("views", look["view"])
+    view.UnRegister(None)
+    controller = vtkSMParaViewPipelineControllerWithRendering()
+    controller.InitializeProxy(view)
+    set_values(view, **look.get("properties", {}))
+    controller.RegisterViewProxy(view)
+    layout.AssignView(layout.SplitVertical(layout.GetViewLocation(above), 0.7) + 1, view)
+    controller.Show(source, index, view)
+    if active := manager.GetSelectionModel("ActiveView"):
+        active.SetCurrentProxy(above, active.CLEAR_AND_SELECT)
 
 
 class Look:
@@ -133,8 +157,11 @@ class Look:
         """For a colour map, legend or representation that has just been made."""
         if group == "representations":
             given = value_of(proxy, "Input") if proxy.GetProperty("Input") else None
-            if given and given.GetAsProxy() is source and str(given.GetOutputPort()) in self._ports:
-                _dress_representation(proxy, self._ports[str(given.GetOutputPort())], {})
+            if given and given.GetAsProxy() is source:
+                if port := self._ports.get(str(given.GetOutputPort())):
+                    _dress_representation(proxy, port, {})
+                else:
+                    proxy.SetAnnotation(WAITING, "1")
             return
         colours = value_of(proxy, "LookupTable").GetAsProxy() if group == "scalar_bars" else proxy
         name = source.GetSessionProxyManager().GetProxyName("lookup_tables", colours)
@@ -151,9 +178,12 @@ class Look:
         if not views:
             return
         earlier, self._arranged = self._arranged, self._ports
-        for index, look in self._ports.items():
+        # Hiding comes first, so that a new legend takes the place of an old one.
+        for index, look in sorted(self._ports.items(), key=lambda port: port[1]["visible"]):
             for view in views:
                 _arrange_port(source, int(index), view, earlier.get(index, {}), look)
+            if "view" in _changes(earlier.get(index, {}), look) and len(views) == 1:
+                _open_own_view(source, int(index), next(iter(views)), look)
 
     def fill_tables(self, source: Any) -> None:
         """Copies each fact that has changed into the property that it fills."""
