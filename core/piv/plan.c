@@ -109,7 +109,8 @@ static double value_for_pass(const mote_list *list, int pass, double if_empty)
     return list->count ? list->values[pass < list->count ? pass : list->count - 1] : if_empty;
 }
 
-/* Windows are a whole number of pixels apart, and share the pixels left over between both ends. */
+/* Windows are a whole number of pixels apart, and share the pixels left over between both ends.
+ * A count is raised if more fit at its spacing, or the grid could leave out half of the image. */
 static mote_status place_windows(int size, int window, double overlap, const char *count_name,
                                  int *count, grid_axis *axis, mote_error *error)
 {
@@ -119,7 +120,7 @@ static mote_status place_windows(int size, int window, double overlap, const cha
                          "%s: %d windows of %d px do not fit in %d px; use at most %d", count_name,
                          *count, window, size, room + 1);
     int spacing = *count > 1 ? room / (*count - 1) : (int)fmax(1, round(window * (1 - overlap)));
-    if (*count == 0)
+    if (*count != 1)
         *count = room / spacing + 1;
     *axis = (grid_axis){(room - (*count - 1) * spacing) / 2, spacing, window};
     return MOTE_OK;

@@ -57,12 +57,6 @@ static double centre_of(grid_axis axis, int node)
     return axis.first + node * axis.spacing + 0.5 * (axis.window - 1);
 }
 
-/* Less than one spacing is left over wherever the count does not come from the user. */
-static double coverage_of(grid_axis axis, int count, int size)
-{
-    return count > 1 ? fmin(1, (double)(count * axis.spacing + axis.window) / size) : 1;
-}
-
 /* Keeps every result, the square of a rate included, well inside the range of a float. */
 static mote_status check_units(const mote_piv_settings *settings, const calibration *view,
                                mote_error *error)
@@ -86,8 +80,6 @@ mote_status set_up_result(piv_result *result, arena *memory, const mote_piv_sett
                      .smooth_gradients = settings->smooth_gradients,
                      .diagnostics = {.first_window = (int)fmin(first->x.window, first->y.window),
                                      .skipped_passes = plan->skipped_passes}};
-    result->diagnostics.coverage = fmin(coverage_of(grid->x, grid->nodes.width, view->width),
-                                        coverage_of(grid->y, grid->nodes.height, view->height));
     MOTE_TRY(allocate_arrays(result, memory, error));
     const char *given = settings->length_unit[0] ? settings->length_unit : "m";
     const char *length_unit =

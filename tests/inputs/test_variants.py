@@ -1,6 +1,7 @@
 """Files as people save them give the clean file's result, or a message that names the cause."""
 
 import csv
+import os
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -148,9 +149,11 @@ def test_a_folder_as_windows_and_macos_leave_it():
 
 
 def test_a_hyphen_is_a_minus_sign_only_beside_names_without_one():
-    for shift, number in enumerate(["008", "009", "010", "011", "012"]):
-        write(f"in/img-{number}.pgm", frame(2 * shift))
-    mote("piv", "in", "-o", "v.csv")
+    paths = [write(f"in/img-{8 + shift:03}.pgm", frame(2 * shift)) for shift in range(8)]
+    assert "warning" not in mote("piv", "in", "-o", "v.csv").stderr
     assert np.median(column("v_statistics.csv", "u")) == pytest.approx(2, rel=0.02)
+    for second, path in enumerate(reversed(paths)):
+        os.utime(path, (second, second))
+    assert "img-015.pgm was saved before in/img-008.pgm" in mote("piv", "in").stderr
     write("in/img000.pgm", frame(0))
     assert "img-008.pgm seems to have a negative number" in mote("piv", "in", status=1).stderr

@@ -279,12 +279,22 @@ TEST_F(recording, the_summary_says_what_to_change)
     set("preset", "standard");
     set("windows", "32");
     EXPECT_THAT(advice_on({particles(0, 0), particles(11.5, 0)}), says("a larger window"));
-    set("columns", "50"); /* 96 px of room for 49 gaps, so 1 px each */
-    EXPECT_THAT(advice_on({particles(0, 0), particles(2, 0)}), says("middle 64%"));
-    set("columns", "0");
     set("windows", "128,32");
     set("region", "0,0,100,100");
     EXPECT_THAT(advice_on({particles(0, 0), particles(2, 0)}), says("too small for 1"));
+}
+
+TEST_F(recording, a_grid_given_by_count_fills_the_image)
+{
+    write_sequence(2);
+    set("windows", "32");
+    set("columns", "26"); /* 96 px of room for 25 gaps: 3 px each, which leaves room for 7 more */
+    set("rows", "5");
+    ASSERT_EQ(run({"out.csv"}), MOTE_OK) << error.message;
+    const std::vector<double> xs = read_csv("out.csv")["x"];
+    ASSERT_EQ(xs.size(), 33 * 5);
+    EXPECT_EQ(xs.front(), 15.5);
+    EXPECT_EQ(xs.back(), 111.5);
 }
 
 TEST_F(recording, settings_are_read_as_people_write_them)

@@ -50,7 +50,7 @@ typedef struct mote_piv_settings {
     mote_list window_heights;     /* per pass, px; empty for square windows */
     mote_list iterations;         /* per pass; empty for the preset's, or 1 if windows are given */
     mote_list overlap;            /* per pass, as a share of the window; usually a half if empty */
-    mote_list columns, rows;      /* vectors per pass; empty or 0 to follow the overlap */
+    mote_list columns, rows;      /* least vectors per pass; empty or 0 to follow the overlap */
     mote_list search_x, search_y; /* per pass: largest shift sought, px; empty or 0 for any */
     bool direct;                  /* first correlation by sums of products, without wrap-around */
     int weighting;                /* mote_piv_weighting */
@@ -104,7 +104,6 @@ typedef struct mote_piv_diagnostics {
      * It is 0 where displacements vary too little to tell. */
     double peak_locking;
     int first_window;   /* px: the shorter side of the first window used */
-    double coverage;    /* share of the width or height, whichever is less, that the grid spans */
     int skipped_passes; /* whose windows were larger than the image */
 } mote_piv_diagnostics;
 

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char DIGITS[] = "0123456789";
 
@@ -340,6 +341,32 @@ static mote_status count_places(file_list *list, mote_error *error)
     return last < 0 ? MOTE_OK : check_is_count(list, last, index == last && rise > 0, error);
 }
 
+static double saved_at(const image_file *file)
+{
+    struct stat facts = {0};
+    (void)stat(file->path, &facts);
+    return (double)facts.st_mtim.tv_sec + 1e-9 * (double)facts.st_mtim.tv_nsec;
+}
+
+/* Names alone cannot tell img-012 from frame -12, but a camera saves that one before img-011. */
+static void warn_if_saved_backwards(const file_list *list, const mote_recording_observer *observer)
+{
+    const size_t least_files = 8;
+    const image_file *first = list->files, *last = first + list->count - 1;
+    int index = last_varying_number(list, count_numbers(list));
+    const char *digits = index < 0 ? first->key : find_number(first->key, index);
+    if (list->count < least_files || digits == first->key || digits[-1] != '-' ||
+        saved_at(last) >= saved_at(first))
+        return;
+    for (const image_file *file = first; file < last; file++)
+        if (saved_at(file + 1) > saved_at(file))
+            return;
+    OBSERVER_WARN(observer,
+                  "%s was saved before %s; if the hyphen is a minus sign, the flow comes out "
+                  "reversed, so number the frames upwards from 0",
+                  last->path, first->path);
+}
+
 mote_status order_by_name(file_list *list, const mote_recording_observer *observer, arena *memory,
                           mote_error *error)
 {
@@ -361,5 +388,6 @@ mote_status order_by_name(file_list *list, const mote_recording_observer *observ
     if (!list->marked)
         mark_numbered_exposures(list);
     qsort(files, list->count, sizeof *files, by_exposure);
+    warn_if_saved_backwards(list, observer);
     return count_places(list, error);
 }

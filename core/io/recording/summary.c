@@ -4,7 +4,6 @@ static const double MANY_OUTLIERS = 0.1;
 static const double LARGE_WINDOW_SHARE = 1.0 / 3;
 static const double SMALL_DISPLACEMENT = 0.5; /* px */
 static const double STRONG_PEAK_LOCKING = 0.25;
-static const double POOR_COVERAGE = 0.9;
 
 void tally_result(run_tally *tally, size_t index, size_t step,
                   const mote_piv_diagnostics *diagnostics)
@@ -21,7 +20,6 @@ void tally_result(run_tally *tally, size_t index, size_t step,
         tally->worst_outlier_share = diagnostics->outlier_share;
         tally->worst_pair = index;
     }
-    tally->coverage = diagnostics->coverage;
     tally->first_window = diagnostics->first_window;
     tally->skipped_passes = diagnostics->skipped_passes;
 }
@@ -126,11 +124,6 @@ void summarise_tally(mote_recording *recording)
     advise_on_outliers(recording);
     if (summary->measured > 0)
         advise_on_displacement(recording);
-    if (tally->coverage < POOR_COVERAGE)
-        error_format(add_advice(recording),
-                     "the vectors span only the middle %.0f%% of the image, since they lie a whole "
-                     "number of pixels apart: change columns or rows, or use overlap",
-                     100 * tally->coverage);
     if (tally->skipped_passes > 0)
         error_format(add_advice(recording),
                      "the image is too small for %d of the passes, so the first window is %d px: "

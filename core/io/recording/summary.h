@@ -13,7 +13,6 @@ typedef struct run_tally {
     double mean_displacement, largest_displacement, window_share, peak_locking;
     double worst_outlier_share;
     size_t worst_pair;
-    double coverage;
     int first_window, skipped_passes;
 } run_tally;
 
