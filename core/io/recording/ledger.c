@@ -44,11 +44,28 @@ static void digest_setting(uint64_t *digest, const mote_setting *setting, const 
     }
 }
 
-static void digest_settings(uint64_t *digest, const mote_setting *table, const void *settings)
+/* Defaults are left out, so that a new setting does not change the digest. */
+static void digest_table(uint64_t *digest, const mote_setting *table, const void *settings,
+                         const void *defaults)
 {
-    for (; table->name; table++)
-        if (strcmp(table->name, "frame-masks") != 0) /* its files count one by one */
-            digest_setting(digest, table, (const char *)settings + table->offset);
+    for (; table->name; table++) {
+        uint64_t given = EMPTY_DIGEST, usual = EMPTY_DIGEST;
+        digest_setting(&given, table, (const char *)settings + table->offset);
+        digest_setting(&usual, table, (const char *)defaults + table->offset);
+        /* The files of frame-masks count one by one. */
+        if (given != usual && strcmp(table->name, "frame-masks") != 0) {
+            digest_text(digest, table->name);
+            digest_bytes(digest, &given, sizeof given);
+        }
+    }
+}
+
+static void digest_settings(uint64_t *digest, const mote_recording_settings *settings)
+{
+    mote_recording_settings defaults;
+    mote_recording_default_settings(&defaults);
+    digest_table(digest, mote_recording_setting_table(), settings, &defaults);
+    digest_table(digest, mote_piv_setting_table(), &settings->piv, &defaults.piv);
 }
 
 static void digest_frames(uint64_t *digest, const frame *frames, size_t count)
@@ -67,8 +84,7 @@ static uint64_t fingerprint_run(const mote_recording *recording, const run_outpu
     uint64_t digest = EMPTY_DIGEST;
     digest_text(&digest, MOTE_VERSION);
     digest_text(&digest, settings->device.relaxed ? recording->summary.device : "");
-    digest_settings(&digest, mote_recording_setting_table(), settings);
-    digest_settings(&digest, mote_piv_setting_table(), &settings->piv);
+    digest_settings(&digest, settings);
     digest_frames(&digest, recording->list.frames, recording->list.frame_count);
     digest_frames(&digest, recording->list.masks, recording->list.mask_count);
     for (size_t i = 0; i < outputs->count; i++)
@@ -79,8 +95,7 @@ static uint64_t fingerprint_run(const mote_recording *recording, const run_outpu
 uint64_t digest_job(const mote_recording *recording)
 {
     uint64_t digest = EMPTY_DIGEST;
-    digest_settings(&digest, mote_recording_setting_table(), &recording->settings);
-    digest_settings(&digest, mote_piv_setting_table(), &recording->settings.piv);
+    digest_settings(&digest, &recording->settings);
     digest_bytes(&digest, &recording->list.pair_count, sizeof recording->list.pair_count);
     for (size_t i = 0; i < recording->list.frame_count; i++)
         digest_text(&digest, recording->list.frames[i].path);

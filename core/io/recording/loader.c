@@ -126,11 +126,11 @@ void report_bad_frames(mote_recording *recording, const loaded_pair *pair,
         }
 }
 
-/* A ring of pairs. The visitor holds two: its own, and the one before, which may lend a frame. */
+/* A ring of pairs. The visitor holds its own and, in a sequence, the one before for its frame. */
 typedef struct read_ahead {
     const mote_recording *recording;
     loaded_pair ring[MAX_READERS + HELD_PAIRS];
-    size_t ring_size;
+    size_t ring_size, held;
     size_t first, spacing, count; /* the pairs to read; from here on, an index counts among those */
     pthread_t readers[MAX_READERS];
     size_t reader_count;
@@ -148,7 +148,7 @@ static void *read_pairs(void *context)
     size_t size = queue->ring_size;
     pthread_mutex_lock(&queue->lock);
     while (!queue->stopping && queue->next < queue->count) {
-        if (queue->next + 1 >= queue->visiting + size) {
+        if (queue->next + queue->held > queue->visiting + size) {
             pthread_cond_wait(&queue->changed, &queue->lock);
             continue;
         }
@@ -206,8 +206,10 @@ mote_status visit_spaced_pairs(mote_recording *recording, size_t first, size_t s
     if (first >= recording->list.pair_count)
         return MOTE_OK;
     size_t readers = readers_wanted(recording);
+    size_t held = recording->list.pairing == MOTE_PAIRING_SEQUENCE ? HELD_PAIRS : 1;
     read_ahead queue = {.recording = recording,
-                        .ring_size = readers + HELD_PAIRS,
+                        .ring_size = readers + held,
+                        .held = held,
                         .first = first,
                         .spacing = spacing,
                         .count = (recording->list.pair_count - first + spacing - 1) / spacing,

@@ -36,15 +36,20 @@ static bool names_step(const run_output *output, const char *name, size_t *step,
     return strcmp(basename(path), name) == 0;
 }
 
+typedef struct clearing {
+    bool removes;           /* or else only looks for what would be refused */
+    const frame_pair *kept; /* may be NULL */
+} clearing;
+
 /* A .pvd owns its folder. Beside other files, only names that this run would write are Mote's to
  * remove; any other that looks like a step is refused. */
 static mote_status clear_step(const run_outputs *outputs, const run_output *output,
-                              const char *name, bool removes, mote_error *error)
+                              const char *name, clearing job, mote_error *error)
 {
     const pair_list *list = &outputs->recording->list;
     char path[PATH_MAX];
     size_t step = 0;
-    if (!names_step(output, name, &step, path))
+    if (!names_step(output, name, &step, path) || (job.kept && step == job.kept->step))
         return MOTE_OK;
     if (!is_collection(output) &&
         !bsearch(&step, list->pairs, list->pair_count, sizeof *list->pairs, by_step))
@@ -52,11 +57,11 @@ static mote_status clear_step(const run_outputs *outputs, const run_output *outp
                          "cannot write %s: this run would leave %s among its results; remove the "
                          "earlier files, or choose another name",
                          output->path, path);
-    return !removes || unlink(path) == 0 || errno == ENOENT ? MOTE_OK
-                                                            : write_failure(path, errno, error);
+    return !job.removes || unlink(path) == 0 || errno == ENOENT ? MOTE_OK
+                                                                : write_failure(path, errno, error);
 }
 
-static mote_status clear_steps(const run_outputs *outputs, const run_output *output, bool removes,
+static mote_status clear_steps(const run_outputs *outputs, const run_output *output, clearing job,
                                mote_error *error)
 {
     char folder[PATH_MAX];
@@ -68,30 +73,53 @@ static mote_status clear_steps(const run_outputs *outputs, const run_output *out
     mote_status status = MOTE_OK;
     for (const struct dirent *entry = readdir(listing); entry && status == MOTE_OK;
          entry = readdir(listing))
-        status = clear_step(outputs, output, entry->d_name, removes, error);
+        status = clear_step(outputs, output, entry->d_name, job, error);
     (void)closedir(listing);
     return status;
 }
 
-mote_status outputs_clear(const run_outputs *outputs, mote_error *error)
+mote_status outputs_write_first(run_outputs *outputs, size_t index, const mote_dataset *result,
+                                mote_error *error)
 {
+    if (result)
+        MOTE_TRY(outputs_write(outputs, index, result, error));
+    const clearing job = {true, result ? &outputs->recording->list.pairs[index] : NULL};
     for (const run_output *output = outputs->each; output < outputs->each + outputs->count;
          output++) {
         if (!output->series)
             continue;
-        MOTE_TRY(clear_steps(outputs, output, true, error));
+        MOTE_TRY(clear_steps(outputs, output, job, error));
         if (unlink(output->statistics) != 0 && errno != ENOENT)
             return write_failure(output->statistics, errno, error);
     }
     return MOTE_OK;
 }
 
+/* An output's extension is never an image's, but it may be a link to one. */
+static mote_status check_output(const mote_recording *recording, const char *path, arena *memory,
+                                mote_error *error)
+{
+    const mote_recording_settings *settings = &recording->settings;
+    const pair_list *list = &recording->list;
+    const char **inputs = NULL;
+    size_t count = 0;
+    ARENA_NEW(memory, inputs, 3 + list->frame_count + list->mask_count, error);
+    inputs[count++] = settings->mask;
+    inputs[count++] = settings->keep_mask;
+    inputs[count++] = settings->background_image;
+    for (size_t i = 0; i < list->frame_count; i++)
+        inputs[count++] = list->frames[i].path;
+    for (size_t i = 0; i < list->mask_count; i++)
+        inputs[count++] = list->masks[i].path;
+    return mote_output_check(path, MOTE_FORMAT_PVD | MOTE_FORMAT_VTI | MOTE_FORMAT_CSV, inputs,
+                             count, error);
+}
+
 static mote_status open_output(run_outputs *outputs, run_output *output, arena *memory,
                                mote_error *error)
 {
     const mote_recording *recording = outputs->recording;
-    const unsigned formats = MOTE_FORMAT_PVD | MOTE_FORMAT_VTI | MOTE_FORMAT_CSV;
-    MOTE_TRY(mote_output_check(output->path, formats, NULL, 0, error));
+    MOTE_TRY(check_output(recording, output->path, memory, error));
     if (!is_collection(output) && (recording->list.pair_count == 1 || recording->settings.ensemble))
         return MOTE_OK;
     int stem = stem_length(output->path);
@@ -99,9 +127,9 @@ static mote_status open_output(run_outputs *outputs, run_output *output, arena *
                                       is_collection(output) ? ".vti" : output->path + stem);
     if (!output->statistics)
         return MOTE_FAIL(error, MOTE_NO_MEMORY, "out of memory");
-    MOTE_TRY(mote_output_check(output->statistics, formats, NULL, 0, error));
+    MOTE_TRY(check_output(recording, output->statistics, memory, error));
     MOTE_TRY(mote_series_open(output->path, &output->series, error));
-    return clear_steps(outputs, output, false, error);
+    return clear_steps(outputs, output, (clearing){.removes = false}, error);
 }
 
 mote_status outputs_open(run_outputs *outputs, const mote_recording *recording,

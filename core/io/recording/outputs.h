@@ -24,8 +24,10 @@ mote_status outputs_open(run_outputs *outputs, const mote_recording *recording,
 /* Returns `status`, or its own failure. */
 mote_status outputs_close(run_outputs *outputs, mote_status status, mote_error *error);
 
-/* Removes the series that an earlier run wrote under these names. */
-mote_status outputs_clear(const run_outputs *outputs, mote_error *error);
+/* Writes a run's first result, and only then removes the rest of the series that an earlier run
+ * wrote under these names. `result` is NULL if it is another rank that has the first. */
+mote_status outputs_write_first(run_outputs *outputs, size_t index, const mote_dataset *result,
+                                mote_error *error);
 
 mote_status outputs_write(run_outputs *outputs, size_t index, const mote_dataset *result,
                           mote_error *error);

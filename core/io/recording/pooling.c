@@ -241,17 +241,19 @@ static mote_status write_results(const shared_sequence *run, const pair_turn *tu
     const mote_ranks *ranks = ranks_of(recording);
     bool is_first = mote_ranks_is_first(ranks);
     bool is_good = turn->is_good[ranks->rank];
-    if (run->ledger->tally.results == 0 && mote_ranks_any(ranks, is_good))
-        MOTE_TRY(mote_ranks_agree(ranks, is_first ? outputs_clear(run->outputs, error) : MOTE_OK,
-                                  error));
+    bool begins = run->ledger->tally.results == 0 && mote_ranks_any(ranks, is_good);
     size_t index = turn->first + (size_t)ranks->rank;
+    const mote_dataset *result = is_good ? run->average.result : NULL;
+    if (begins)
+        MOTE_TRY(mote_ranks_agree(
+            ranks, is_first ? outputs_write_first(run->outputs, index, result, error) : MOTE_OK,
+            error));
     mote_status status = MOTE_OK;
-    pair_report own = {*mote_piv_diagnose(recording->piv), 0};
-    if (is_good) {
-        status = (is_first ? outputs_write : outputs_write_unlisted)(run->outputs, index,
-                                                                     run->average.result, error);
-        own.stamp = outputs_stamp(run->outputs, index);
-    }
+    if (is_good && !(begins && is_first))
+        status =
+            (is_first ? outputs_write : outputs_write_unlisted)(run->outputs, index, result, error);
+    pair_report own = {*mote_piv_diagnose(recording->piv),
+                       is_good ? outputs_stamp(run->outputs, index) : 0};
     ranks_gather(ranks, &own, run->reports, sizeof own);
     return mote_ranks_agree(ranks, status, error);
 }

@@ -110,19 +110,19 @@ void announce_result(const mote_recording *recording, size_t index, const mote_d
 static mote_status find_size(mote_recording *recording, mote_error *error)
 {
     const pair_list *list = &recording->list;
-    picture *scratch = &recording->current.own[0].pixels;
+    picture scratch = {0};
     mote_image seen[3];
     int count = 0, wanted = list->frame_count < 3 ? 1 : 3;
     mote_error cause, first_cause = {""};
     for (size_t i = 0; i < list->frame_count && count < wanted; i++) {
         const frame *source = &list->frames[i];
-        if (picture_read(scratch, source->path, source->offset, &cause) != MOTE_OK) {
+        if (picture_read(&scratch, source->path, source->offset, &cause) != MOTE_OK) {
             if (i == 0)
                 error_format(&first_cause, "%s: %s", source->name, cause.message);
             continue;
         }
         mote_image *image = &seen[count++];
-        *image = scratch->image;
+        *image = scratch.image;
         bool agrees =
             count > 1 && image->width == image[-1].width && image->height == image[-1].height;
         if (count == 1 || (count == 3 && agrees)) {
@@ -133,6 +133,7 @@ static mote_status find_size(mote_recording *recording, mote_error *error)
         if (agrees)
             break;
     }
+    picture_free(&scratch);
     if (count == 0)
         return MOTE_FAIL(error, MOTE_BAD_INPUT, "%s", first_cause.message);
     if (list->pairing == MOTE_PAIRING_STACKED && recording->height % 2)

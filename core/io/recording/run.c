@@ -81,8 +81,7 @@ static mote_status run_single(mote_recording *recording, run_outputs *outputs,
     MOTE_TRY(mote_recording_compute(recording, 0, observer, &result, error));
     if (!mote_ranks_is_first(ranks_of(recording)))
         return MOTE_OK;
-    MOTE_TRY(outputs_clear(outputs, error));
-    MOTE_TRY(outputs_write(outputs, 0, result, error));
+    MOTE_TRY(outputs_write_first(outputs, 0, result, error));
     announce_result(recording, 0, result);
     return MOTE_OK;
 }

@@ -36,9 +36,8 @@ static mote_status record(result_store *store, const waiting_result *waiting, mo
         ledger_enter(ledger, store->outputs->recording, NULL, 0);
         return MOTE_OK;
     }
-    if (ledger->tally.results == 0)
-        MOTE_TRY(outputs_clear(store->outputs, error));
-    MOTE_TRY(outputs_write(store->outputs, index, &waiting->dataset, error));
+    MOTE_TRY((ledger->tally.results == 0 ? outputs_write_first : outputs_write)(
+        store->outputs, index, &waiting->dataset, error));
     statistics_add(&ledger->statistics, &waiting->dataset);
     ledger_enter(ledger, store->outputs->recording, &waiting->diagnostics,
                  outputs_stamp(store->outputs, index));

@@ -122,9 +122,8 @@ static mote_status keep_result(watched_run *run, size_t index, const mote_datase
                                mote_error *error)
 {
     mote_recording *recording = run->recording;
-    if (recording->tally.results == 0)
-        MOTE_TRY(outputs_clear(&run->outputs, error));
-    MOTE_TRY(outputs_write(&run->outputs, index, result, error));
+    MOTE_TRY((recording->tally.results == 0 ? outputs_write_first
+                                            : outputs_write)(&run->outputs, index, result, error));
     MOTE_TRY(statistics_prepare(&run->statistics, result, &run->memory, error));
     statistics_add(&run->statistics, result);
     tally_result(&recording->tally, index, recording->list.pairs[index].step,
