@@ -13,14 +13,17 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from paraview import print_warning, servermanager, simple
 from paraview.catalyst import detail, v2_internals
 from paraview.modules.vtkPVPythonCatalyst import vtkCPPythonScriptV2Helper
+from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkRenderingCore import vtkRenderWindow
 
 ALL = "all"
 ARROWS_ACROSS = 50
+DUPLICATE = 1  # a bit of vtkGhostType
 CLASS_READ_BY = {
     "XMLImageDataReader": "vtkImageData",
     "XMLPartitionedImageDataReader": "vtkImageData",
@@ -56,6 +59,47 @@ def running_script() -> str | None:
     helper = vtkCPPythonScriptV2Helper.GetActiveInstance()
     path: str | None = helper and helper.GetScriptFileName()
     return path if path in channels_of else None
+
+
+# ---- Ghost cells ----
+
+
+def copy_without_ghosts(data: Any, copy: Any) -> None:
+    copy.ShallowCopy(data)
+    if data.IsA("vtkMultiBlockDataSet"):
+        for index in range(data.GetNumberOfBlocks()):
+            if block := data.GetBlock(index):
+                copy.SetBlock(index, block.NewInstance())
+                copy_without_ghosts(block, copy.GetBlock(index))
+    elif hasattr(data, "GetExtent") and data.HasAnyGhostCells():
+        first, last = np.reshape(data.GetExtent(), (3, 2)).T
+        ghosts = vtk_to_numpy(data.GetCellGhostArray()).reshape(np.maximum(last - first, 1)[::-1])
+        owned = np.argwhere((ghosts & DUPLICATE) == 0)[:, ::-1]
+        corners = [first + owned.min(axis=0), np.minimum(first + owned.max(axis=0) + 1, last)]
+        copy.Crop(np.transpose(corners).ravel().tolist())
+
+
+def owned_part(source: Any) -> Any:
+    """ParaView reads the overlapping pieces of a structured grid back wrong: holes, and values
+    from the edge of a ghost layer."""
+    source = source or simple.GetActiveSource()
+    is_alone = servermanager.vtkProcessModule.GetProcessModule().GetNumberOfLocalPartitions() == 1
+    if is_alone or not isinstance(source, servermanager.SourceProxy):
+        return source
+    active = simple.GetActiveSource()
+    part = simple.ProgrammableFilter(Input=source)
+    part.Script = (
+        f"from {__name__} import copy_without_ghosts\n"
+        "copy_without_ghosts(self.GetInputDataObject(0, 0), self.GetOutputDataObject(0))"
+    )
+    simple.SetActiveSource(active)
+    return part
+
+
+def create_extractor(name: str, proxy: Any = None, *more: Any, **keywords: Any) -> Any:
+    is_structured = name in ("VTI", "VTR", "VTS", "VTM")
+    wanted = owned_part(proxy) if is_structured and running_script() else proxy
+    return extractor_for(name, wanted, *more, **keywords)
 
 
 # ---- Sources ----
@@ -242,6 +286,7 @@ def execute(module: Any) -> Any:
 
 create_producer, detail.CreateProducer = detail.CreateProducer, producer_for
 create_view, servermanager._create_view = servermanager._create_view, checked_view
+extractor_for, simple.CreateExtractor = simple.CreateExtractor, create_extractor
 import_script = v2_internals.import_and_validate
 request_data_of = guarded(v2_internals.do_request_data_description)
 execute_script = guarded(v2_internals.do_catalyst_execute)

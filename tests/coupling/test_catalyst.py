@@ -63,15 +63,20 @@ class SavedScripts(unittest.TestCase):
         source = simple.MoteTransport(registrationName="my model", FileName=str(MODEL))
         source.Particles, source.Batches, source.Inactive = 500, 4, 1
         view = simple.CreateRenderView(ViewSize=[200, 200])
-        display = simple.Show(simple.Slice(Input=source), view)
+        cut = simple.Slice(Input=source)
+        cut.SliceType.Origin = [1, 1, 60]
+        display = simple.Show(cut, view)
         simple.ColorBy(display, ("CELLS", "flux"))
+        display.LookupTable.UseLogScale = 0
         display.RescaleTransferFunctionToDataRange()
         display.LookupTable.ApplyPreset("Cool to Warm", True)
         view.CameraPosition, view.CameraViewUp = [200, 10, 60], [0, 0, 1]
         view.CameraFocalPoint = [10, 10, 60]
         extract("PNG", view, "view_{timestep}.png")
         extract("VTI", source, "grid_{timestep}.pvti")
-        extract("CSV", simple.OutputPort(source, 2), "batches_{timestep}.csv")
+        rows = simple.Calculator(Input=simple.OutputPort(source, 2), Function="2*batch")
+        rows.UpdatePipeline()
+        extract("CSV", rows, "batches_{timestep}.csv")
         script = save_state("plugin_state")
         done = mote("transport", MODEL, *SHORT, "--seed", 7, "--catalyst", script, "-o", "a.vti")
         self.assertNotRegex(done.stderr, "ERR|WARN|Traceback|failed")
@@ -171,9 +176,9 @@ class Hosts(unittest.TestCase):
             grid = read(f"pieces/{name}_1.pvti")
             np.testing.assert_equal(arrays_of(grid.GetCellData())["index"][0], range(cells))
             self.assertFalse(np.any(arrays_of(grid.GetCellData()).get("vtkGhostType", [0])[0]))
-        # A point between the two pieces has the mean of the cells on both sides.
+        # Each point has the mean of the cells beside it, also where the pieces meet.
         points = values("pieces/points_1.pvti", "index", "GetPointData").reshape(5, 4, 3)
-        self.assertEqual(points[2, 0, 0], (6 + 12) / 2)
+        np.testing.assert_equal(points[:, 0, 0], [0, 3, 9, 15, 18])
 
     def test_a_failure_on_one_rank_drops_the_script_on_all(self):
         script = write(
