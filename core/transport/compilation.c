@@ -144,7 +144,7 @@ static mote_status compile_rest(transport_engine *engine, const compilation *job
                              &survey, error));
     place_entropy_grid(engine, &survey.fissionable);
 
-    MOTE_TRY(compile_sources(job, &engine->params));
+    MOTE_TRY(compile_sources(job, &compiled->spectrum, &engine->params));
     ARENA_NEW(&compiled->memory, engine->window_records, model->window_count, error);
     MOTE_TRY(compile_windows(job, engine->window_records, &engine->params));
     ARENA_NEW(&compiled->memory, engine->layouts, model->tally_count, error);
@@ -193,7 +193,6 @@ static mote_status load_tables(transport_engine *engine, mote_error *error)
 mote_status load_compiled(transport_engine *engine, mote_error *error)
 {
     MOTE_TRY(load_tables(engine, error));
-    engine->are_sums_clear = true;
     return allocate_sums(engine, error);
 }
 
@@ -210,5 +209,6 @@ void free_compiled(transport_engine *engine)
         return;
     free_resident(&engine->compiled->resident);
     arena_free(&engine->compiled->memory);
+    arena_free(&engine->compiled->spectrum.memory);
     free(engine->compiled);
 }

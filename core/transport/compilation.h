@@ -18,6 +18,7 @@ typedef struct {
 typedef struct compiled_model {
     tracking_method asked_tracking;
     resident_part resident;
+    remembered_law spectrum;
     arena memory;        /* of the zones, the layouts and all else that follows the media */
     size_t loaded_words; /* the size of the device's tables */
     size_t sent_words;   /* how many of those are known to be the resident ones */

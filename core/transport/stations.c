@@ -88,6 +88,7 @@ mote_status resize_stations(transport_engine *engine, mote_error *error)
 {
     size_rounds(engine);
     engine->home.stride = engine->params.stride;
+    engine->home.tally_size = 0; /* the number of copies follows the waves */
     return allocate_waves(&engine->home, error);
 }
 
@@ -146,8 +147,11 @@ mote_status allocate_sums(transport_engine *engine, mote_error *error)
     }
     memcpy(engine->active_scorers, tallies->scorer_counts, sizeof engine->active_scorers);
     forget_sums_away(&engine->travel);
-    home->tally_size = tallies->copy_size;
-    MOTE_TRY(allocate_copies(home, error));
+    if (home->tally_size != tallies->copy_size) {
+        home->tally_size = tallies->copy_size;
+        MOTE_TRY(allocate_copies(home, error));
+        engine->are_sums_clear = true;
+    }
     tallies->copies = home->tally_copies;
     tallies->is_shared = home->tally_copies < home->worker_groups;
     return MOTE_OK;

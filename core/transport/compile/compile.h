@@ -3,7 +3,7 @@
 #ifndef MOTE_TRANSPORT_COMPILE_COMPILE_H
 #define MOTE_TRANSPORT_COMPILE_COMPILE_H
 
-#include "core/transport/compile/words.h"
+#include "core/transport/compile/distributions.h"
 #include "core/transport/compile/zones.h"
 #include "core/transport/engine.h"
 
@@ -28,7 +28,8 @@ static inline int state_count(const transport_model *model)
 mote_status compile_physics(const compilation *job, transport_params *params, double *majorants);
 
 /* sources.c */
-mote_status compile_sources(const compilation *job, transport_params *params);
+mote_status compile_sources(const compilation *job, remembered_law *spectrum,
+                            transport_params *params);
 
 /* meshes.c: a mesh filter whose bins lie `stride` apart. */
 mote_status compile_mesh(const compilation *job, const model_filter *filter, int stride,

@@ -4,6 +4,7 @@
 #include "core/transport/compile/shapes.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A smooth law in this many segments is right to about one part in a million. */
 enum { SMOOTH_SEGMENTS = 2048 };
@@ -131,6 +132,26 @@ mote_status make_piecewise(const model_distribution *distribution, arena *memory
     ARENA_NEW(memory, pieces->segments, count, error);
     ARENA_NEW(memory, pieces->probabilities, count, error);
     add_law(pieces, distribution, 1.0);
+    return MOTE_OK;
+}
+
+mote_status recall_piecewise(const model_distribution *distribution, remembered_law *last,
+                             arena *memory, piecewise *pieces, mote_error *error)
+{
+    if (distribution->kind != DISTRIBUTION_WATT && distribution->kind != DISTRIBUTION_MAXWELL)
+        return make_piecewise(distribution, memory, pieces, error);
+    const double *wanted = distribution->parameters, *kept = last->law.parameters;
+    if (last->pieces.count == 0 || last->law.kind != distribution->kind || kept[0] != wanted[0] ||
+        kept[1] != wanted[1]) {
+        arena_free(&last->memory);
+        last->law = *distribution;
+        MOTE_TRY(make_piecewise(distribution, &last->memory, &last->pieces, error));
+    }
+    size_t count = (size_t)(pieces->count = last->pieces.count);
+    ARENA_NEW(memory, pieces->segments, count, error);
+    ARENA_NEW(memory, pieces->probabilities, count, error);
+    memcpy(pieces->segments, last->pieces.segments, count * sizeof *pieces->segments);
+    memcpy(pieces->probabilities, last->pieces.probabilities, count * sizeof(double));
     return MOTE_OK;
 }
 

@@ -19,6 +19,16 @@ typedef struct {
 mote_status make_piecewise(const model_distribution *distribution, arena *memory, piecewise *pieces,
                            mote_error *error);
 
+/* The last smooth law that was cut into pieces, which takes longer than the rest of a restart. */
+typedef struct {
+    arena memory;
+    model_distribution law;
+    piecewise pieces;
+} remembered_law;
+
+mote_status recall_piecewise(const model_distribution *distribution, remembered_law *last,
+                             arena *memory, piecewise *pieces, mote_error *error);
+
 /* The probability of a value above `lower` and at most `upper`. */
 double probability_between(const piecewise *pieces, double lower, double upper);
 

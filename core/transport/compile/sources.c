@@ -50,25 +50,21 @@ static int32_t append_allowed_zones(const compilation *job, const model_source *
 }
 
 static mote_status compile_energies(const compilation *job, const model_source *source,
-                                    source_record *record)
+                                    piecewise *energies, source_record *record)
 {
     const double *range = job->model->energy_range;
-    piecewise energies;
-    MOTE_TRY(make_piecewise(&source->energy, job->scratch, &energies, job->error));
-    if (clip_piecewise(&energies, fmax(range[0], source->energy_bounds[0]),
+    if (clip_piecewise(energies, fmax(range[0], source->energy_bounds[0]),
                        fmin(range[1], source->energy_bounds[1])) <= 0.0)
         return MOTE_FAIL(job->error, MOTE_BAD_INPUT, NOTHING_EMITTED, source->place, range[0],
                          range[1]);
-    return append_distribution(job->table, &energies, 0.0, 1.0, &record->groups, job->error);
+    return append_distribution(job->table, energies, 0.0, 1.0, &record->groups, job->error);
 }
 
 static mote_status compile_spectrum(const compilation *job, const model_source *source,
-                                    source_record *record)
+                                    piecewise *energies, source_record *record)
 {
     const transport_model *model = job->model;
-    piecewise energies;
     double *shares = NULL;
-    MOTE_TRY(make_piecewise(&source->energy, job->scratch, &energies, job->error));
     ARENA_NEW(job->scratch, shares, model->group_count, job->error);
     double total = 0.0;
     for (int group = 0; group < model->group_count; group++) {
@@ -77,7 +73,7 @@ static mote_status compile_spectrum(const compilation *job, const model_source *
         lower = group + 1 == model->group_count ? nextafter(lower, -INFINITY) : lower;
         double bound = source->energy_bounds[0] > 0.0 ? source->energy_bounds[0] : -INFINITY;
         total += shares[group] =
-            probability_between(&energies, fmax(lower, bound),
+            probability_between(energies, fmax(lower, bound),
                                 fmin(model->group_edges[group], source->energy_bounds[1]));
     }
     if (total <= 0.0)
@@ -100,7 +96,7 @@ static mote_status compile_law(const compilation *job, const model_distribution 
 
 /* Straight coordinates are sampled from the middle of their range, where floats are finest. */
 static mote_status compile_independent(const compilation *job, const model_source *source,
-                                       source_record *record)
+                                       remembered_law *spectrum, source_record *record)
 {
     int azimuth = source->space == SPACE_CYLINDRICAL ? 1
                   : source->space == SPACE_SPHERICAL ? 2
@@ -121,7 +117,9 @@ static mote_status compile_independent(const compilation *job, const model_sourc
     }
     MOTE_TRY(compile_law(job, &source->mu, 1.0, NULL, &record->mu));
     MOTE_TRY(compile_law(job, &source->phi, TURNS_PER_RADIAN, NULL, &record->phi));
-    return (job->continuous ? compile_energies : compile_spectrum)(job, source, record);
+    piecewise energies;
+    MOTE_TRY(recall_piecewise(&source->energy, spectrum, job->scratch, &energies, job->error));
+    return (job->continuous ? compile_energies : compile_spectrum)(job, source, &energies, record);
 }
 
 /* A site outside the energy bounds gets a negative weight, which the kernel rejects. */
@@ -150,7 +148,8 @@ static void compile_sites(const compilation *job, const model_source *source, so
     }
 }
 
-mote_status compile_sources(const compilation *job, transport_params *params)
+mote_status compile_sources(const compilation *job, remembered_law *spectrum,
+                            transport_params *params)
 {
     const transport_model *model = job->model;
     source_record *records = NULL;
@@ -168,7 +167,7 @@ mote_status compile_sources(const compilation *job, transport_params *params)
         if (source->space == SPACE_SITES)
             compile_sites(job, source, &records[i]);
         else
-            MOTE_TRY(compile_independent(job, source, &records[i]));
+            MOTE_TRY(compile_independent(job, source, spectrum, &records[i]));
     }
     params->sources = words_append(job->table, records, model->source_count * sizeof *records);
     params->source_mask = alias_mask(model->source_count);
