@@ -252,6 +252,7 @@ static mote_status write_results(const shared_sequence *run, const pair_turn *tu
     if (is_good && !(begins && is_first))
         status =
             (is_first ? outputs_write : outputs_write_unlisted)(run->outputs, index, result, error);
+    announce_result(recording, index, result);
     pair_report own = {*mote_piv_diagnose(recording->piv),
                        is_good ? outputs_stamp(run->outputs, index) : 0};
     ranks_gather(ranks, &own, run->reports, sizeof own);
