@@ -20,13 +20,12 @@ KERNEL_FN int items_in_group(const transport_params *params, int group)
 
 /* Points are given as the rows of fission sites. */
 KERNEL void locate_points(KERNEL_PARAMS(transport_params), GLOBAL const float *tables,
-                          GLOBAL const fission_site *points, GLOBAL int32_t *zones)
+                          GLOBAL const float *points, GLOBAL int32_t *zones)
 {
     int first = GROUP_INDEX * ITEMS_PER_GROUP;
     FOR_ITEMS (item, items_in_group(&params, GROUP_INDEX)) {
         vint index = min_int(lane_items(first + item), splat_int(params.count - 1)) * 8;
-        place at = make_place(xyz(gather_row(points->position, index)),
-                              xyz(gather_row(points->position_low, index)));
+        place at = make_place(xyz(gather_row(points, index)), xyz(gather_row(points + 4, index)));
         vec3 direction = {splat(0.48f), splat(0.6f), splat(0.64f)};
         store_int(zones + first + item, zone_entered(tables, &params, at, direction, all_lanes()));
     }
@@ -45,7 +44,7 @@ KERNEL void emit_from_source(KERNEL_PARAMS(transport_params), GLOBAL const float
 }
 
 KERNEL void emit_from_fission(KERNEL_PARAMS(transport_params), GLOBAL const float *tables,
-                              GLOBAL const fission_site *sites, GLOBAL float *births)
+                              GLOBAL const float *sites, GLOBAL float *births)
 {
     int first = GROUP_INDEX * ITEMS_PER_GROUP;
     FOR_ITEMS (item, items_in_group(&params, GROUP_INDEX)) {

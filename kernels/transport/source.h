@@ -38,12 +38,13 @@ KERNEL_FN birth select_birth(vmask mask, birth a, birth b)
                    select_float(mask, a.weight, b.weight), select_int(mask, a.group, b.group)};
 }
 
+/* A fission_site is two rows. */
 KERNEL_FN birth fission_birth(GLOBAL const float *tables, const transport_params *params,
-                              GLOBAL const fission_site *sites, vint history)
+                              GLOBAL const float *sites, vint history)
 {
     vint index = min_int(history, splat_int(params->count - 1)) * 8;
-    vrow high = gather_row(sites->position, index);
-    vrow low = gather_row(sites->position_low, index);
+    vrow high = gather_row(sites, index);
+    vrow low = gather_row(sites + 4, index);
     random_words words = draw(&params->stream, DRAW_FISSION, history, splat_int(0));
     birth born = {.at = make_place(xyz(high), xyz(low)), .weight = low.w};
     emit_fission_neutron(tables, params, bits_of(high.w), &words, &born);
