@@ -27,7 +27,9 @@ target_compile_definitions(mote_options INTERFACE _GNU_SOURCE MOTE_VERSION="${PR
 target_include_directories(mote_options INTERFACE "${PROJECT_SOURCE_DIR}"
                            "${PROJECT_SOURCE_DIR}/core/include")
 if(MOTE_SANITIZERS)
-    add_compile_options(-fsanitize=${MOTE_SANITIZERS} -fno-sanitize-recover=all -O1)
+    # The core is C. The tests' C++ would take longer to instrument than all of it.
+    set(checks -fsanitize=${MOTE_SANITIZERS} -fno-sanitize-recover=all -O1 -g1)
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:${checks}>")
     add_link_options(-fsanitize=${MOTE_SANITIZERS})
 endif()
 

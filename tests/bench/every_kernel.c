@@ -1,6 +1,6 @@
 /* Runs the problems of `mote verify` on an OpenCL device, with few neutrons, and fails unless they
  * give the CPU's bits and reach every kernel. scripts/oclgrind.sh runs it under Oclgrind.
- * Usage: every_kernel [PROBLEM]... */
+ * Usage, in a folder with each program as NAME.bc: every_kernel [PROBLEM]... */
 #include "core/device/backend.h"
 #include "core/device/opencl.h"
 #include "core/transport/engine.h"
@@ -24,6 +24,29 @@ mote_status __wrap_engine_create(transport_model *model, tracking_method trackin
     model->run.particles = NEUTRONS;
     model->run.batches = model->run.batches < MOST_BATCHES ? model->run.batches : MOST_BATCHES;
     return __real_engine_create(model, tracking, settings, engine, error);
+}
+
+__typeof__(opencl_build) __wrap_opencl_build;
+mote_status __wrap_opencl_build(const opencl_candidate *candidate, cl_context context,
+                                const kernel_program *source, bool relaxed, cl_program *built,
+                                bool *is_compiled_anew, mote_error *error)
+{
+    (void)relaxed;
+    static unsigned char bitcode[1 << 26];
+    const unsigned char *binary = bitcode;
+    char path[64];
+    (void)snprintf(path, sizeof path, "%s.bc", source->name);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return MOTE_FAIL(error, MOTE_BAD_INPUT, "there is no %s", path);
+    size_t bytes = fread(bitcode, 1, sizeof bitcode, file);
+    (void)fclose(file);
+    cl_int code = CL_SUCCESS;
+    *is_compiled_anew = false;
+    *built = clCreateProgramWithBinary(context, 1, &candidate->id, &bytes, &binary, NULL, &code);
+    MOTE_TRY(opencl_check(candidate, code, "clCreateProgramWithBinary", error));
+    code = clBuildProgram(*built, 1, &candidate->id, "", NULL, NULL);
+    return opencl_check(candidate, code, "clBuildProgram", error);
 }
 
 /* After a fill or a partial write, Oclgrind 21.10 takes most of a buffer for uninitialised. Mote

@@ -62,7 +62,9 @@ def for_amd(source, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", nargs="*", default=["selftest", "transport", "continuous", "piv"])
+    parser.add_argument(
+        "programs", nargs="*", default=["selftest", "transport", "continuous", "piv"]
+    )
     parser.add_argument("--build", type=Path, default=Path("build"))
     arguments = parser.parse_args()
     print(f"{'':36}{'NVIDIA sm_80':>30}{'AMD gfx906':>30}")

@@ -68,7 +68,9 @@ class Command(unittest.TestCase):
             events = json.loads((self.folder / "t.json").read_text())["traceEvents"]
             track = next(e["pid"] for e in events if e["ph"] == "M" and e["args"]["name"] == GPU)
             there = [e for e in events if e["pid"] == track and e["ph"] == "X"]
-            self.assertLessEqual({"compile", "copy in", "run", "copy out"}, {e["cat"] for e in there})
+            self.assertLessEqual(
+                {"compile", "copy in", "run", "copy out"}, {e["cat"] for e in there}
+            )
             launches = [e["dur"] for e in there if e["name"].startswith(kernel)]
             self.assertEqual({round(duration) for duration in launches}, {7000})
             row = rf"run +{kernel}\w* +{len(launches)} +{0.007 * len(launches):.4f}"
