@@ -51,7 +51,8 @@ static mote_status run(cli_call *call, mote_error *error)
 const cli_command devices_command = {
     .name = "devices",
     .summary = "List the devices, and why any is turned down",
-    .description = "Lists the names that --device takes, marks the one that auto chooses, and says "
-                   "why any device is turned down. An OpenCL device is self-tested the first time "
-                   "it is seen, which takes a few seconds.",
+    .description =
+        "Lists the names that --device takes, marks the one that auto starts on, and says "
+        "why any device is turned down. An OpenCL device is self-tested the first time "
+        "it is seen, which takes a few seconds.",
     .run = run};
