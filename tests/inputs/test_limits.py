@@ -1,4 +1,4 @@
-"""Input past a limit of docs/limits.md is refused by name, within 1 GiB and a second of CPU time."""
+"""Input past a limit of docs/limits.md is refused by name, within 1 GiB and a CPU second."""
 
 import os
 import resource

@@ -1,6 +1,5 @@
 """A kill, a full disk or a slip in a name costs no earlier file."""
 
-import os
 import random
 import resource
 import shutil
@@ -9,13 +8,14 @@ import time
 from pathlib import Path
 
 import h5py
+import numpy as np
 import pytest
 from user import MODEL, command, contents, edited, frame, mote, write, write_frames
 
 KILLS = 25  # of each engine
 FINE_MESH = edited(MODEL, {"2 1 1": "16 16 16"})
-TRANSPORT = "transport model.xml -o a.vti -o a.csv -o a.vtm -o a.h5".split()
-PIV = "piv in --pairing sequence --windows 16 -o a.pvd -o a.csv".split()
+TRANSPORT = ["transport", "model.xml", "-o", "a.vti", "-o", "a.csv", "-o", "a.vtm", "-o", "a.h5"]
+PIV = ["piv", "in", "--pairing", "sequence", "--windows", "16", "-o", "a.pvd", "-o", "a.csv"]
 
 
 def kept_files():
@@ -61,14 +61,14 @@ def wait_for_writing(process):
 
 def datasets(path):
     """All that an HDF5 file holds, but for its times."""
-    found = {}
+    names = []
     with h5py.File(path) as file:
-        file.visititems(
-            lambda name, item: found.update({name: str(item[()])})
-            if isinstance(item, h5py.Dataset) and not name.startswith("runtime")
-            else None
-        )
-    return found
+        file.visit(names.append)
+        return {
+            name: np.asarray(file[name][()]).tobytes()
+            for name in names
+            if isinstance(file[name], h5py.Dataset) and not name.startswith("runtime")
+        }
 
 
 def test_kills_leave_whole_results_and_checkpoints():
@@ -135,7 +135,7 @@ def test_an_unwritable_output_is_found_before_the_run():
 def test_no_image_is_replaced_through_a_link(target, link):
     write_frames(2 if link == "a.csv" else 3)
     write("mask.pgm", frame(0))
-    os.symlink(target, link)
+    Path(link).symlink_to(target)
     before = contents()
     said = mote("piv", "in", "--mask", "mask.pgm", "-o", "a.csv", status=2).stderr
     assert f"would replace the input {target}" in said

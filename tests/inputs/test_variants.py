@@ -100,14 +100,14 @@ def test_names_from_a_model_stay_text():
     mote("transport", write("m.xml", ElementTree.tostring(model)), "-o", "a.vti", "-o", "a.csv")
     header = Path("a.vti").read_bytes().split(b"<AppendedData")[0] + b"</VTKFile>"
     arrays = [each.get("Name") for each in ElementTree.fromstring(header).iterfind(".//CellData/*")]
-    with open("a.csv", newline="", encoding="utf-8") as file:
+    with Path("a.csv").open(newline="", encoding="utf-8") as file:
         headings, *rows = csv.reader(file)
     assert headings[-len(arrays) :] == arrays
     assert {len(row) for row in rows} == {len(headings)}
 
     model.find("tallies").remove(model.find("tallies/tally"))
     mote("transport", write("m.xml", ElementTree.tostring(model)), "-o", "a.csv")
-    with open("a.csv", newline="", encoding="utf-8") as file:
+    with Path("a.csv").open(newline="", encoding="utf-8") as file:
         assert next(csv.DictReader(file))["nuclide"] == "'" + name
 
 

@@ -79,10 +79,9 @@ mote_status decode_bmp(FILE *file, raster *layout, picture *into, mote_error *er
     bool has_runs = method == RUNS_OF_BYTES && bits == 8;
     if (info_size < LEAST_INFO_SIZE || (method != UNCOMPRESSED && !is_bgra && !has_runs) ||
         (bits > 8 && bits != 24 && bits != 32))
-        return MOTE_FAIL(error, MOTE_UNSUPPORTED,
-                         "this kind of %d-bit BMP is not read; convert it with: mogrify -format "
-                         "png *.bmp",
-                         bits);
+        return MOTE_FAIL(
+            error, MOTE_UNSUPPORTED,
+            "this kind of BMP is not read; convert it with: mogrify -format png *.bmp");
     *layout = (raster){.width = little_endian_32(header + WIDTH),
                        .height = llabs(height),
                        .bottom_up = height > 0,
