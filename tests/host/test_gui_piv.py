@@ -35,7 +35,9 @@ async def test_open_mend_inspect_and_play(gui):
 
     await gui.type("Mask", frames.save("mask.pgm", frames.corner_mask()))
     await gui.apply()
-    await gui.until(lambda: shows(flow, VECTORS, "vorticity") and shows(flow, IMAGES, "first_frame"))
+    await gui.until(
+        lambda: shows(flow, VECTORS, "vorticity") and shows(flow, IMAGES, "first_frame")
+    )
     assert display_of(flow, VECTORS).IsScalarBarVisible(simple.GetActiveView().SMProxy)
     await gui.until(lambda: "mean 2.2 px" in gui.text("Motion"))
 

@@ -117,7 +117,10 @@ class Pictures(Case):
         left, right, bottom, top, *_ = output_of(lines, 0).GetBounds()
         self.assertGreater(right - left, 3)
         self.assertAlmostEqual((top - bottom) / (right - left), 1 / 2, delta=0.02)
-        self.assertIn("velocity", list(simple.Glyph(Input=source).OrientationArray))
+        glyphs = simple.Glyph(Input=source, GlyphType="Line", GlyphMode="All Points")
+        glyphs.OrientationArray = ["POINTS", "velocity"]
+        along = np.diff([output_of(glyphs, 0).GetPoint(end) for end in (0, 1)], axis=0)[0]
+        self.assertAlmostEqual(along[1] / along[0], 1 / 2, delta=0.05)
 
     def test_the_default_colours(self):
         source, view = flow(), simple.CreateRenderView()
@@ -125,6 +128,8 @@ class Pictures(Case):
         colours = simple.GetColorTransferFunction("vorticity")
         self.assertEqual(colours.RGBPoints[0], -colours.RGBPoints[-4])
         self.assertEqual(simple.GetScalarBar(colours, view).Title, "vorticity [1/s]")
+        viridis_start = simple.GetColorTransferFunction("speed").RGBPoints[1:4]
+        np.testing.assert_allclose(viridis_start, (0.267, 0.005, 0.329), atol=1e-3)
         shown = simple.Show(simple.OutputPort(source, IMAGES), view)
         self.assertEqual(shown.ColorArrayName[1], "first_frame")
         self.assertEqual(shown.LookupTable.RGBPoints[-3:], [1, 1, 1])

@@ -103,12 +103,9 @@ mote_status display_shapes(mote_source *source, const piv_display *display, cons
 static void describe_vector(mote_source *source, const mote_dataset *vectors, size_t point)
 {
     static const char *const outcomes[] = {"measured", "replaced", "masked"};
-    const mote_array *velocity = mote_dataset_find(vectors, "velocity");
-    const float *components = (const float *)velocity->values + 3 * point;
-    source_set_fact(source, "inspected", "%s, peak ratio %.2f: %.3g, %.3g %s",
+    source_set_fact(source, "inspected", "%s, peak ratio %.2f",
                     outcomes[((const uint8_t *)values_of(vectors, "flag"))[point]],
-                    ((const float *)values_of(vectors, "peak_ratio"))[point], components[0],
-                    components[1], velocity->unit);
+                    ((const float *)values_of(vectors, "peak_ratio"))[point]);
 }
 
 mote_status display_vectors(mote_source *source, const piv_display *display, mote_piv *piv,

@@ -64,8 +64,9 @@ def _follow(colours: Any, look: Json) -> None:
 
 
 def _dress_map(colours: Any, look: Json) -> None:
-    if "preset" in look:
-        colours.ApplyPreset(look["preset"], True)
+    if "preset" in look and not colours.ApplyPreset(look["preset"], True):
+        # ParaView 6 has shortened these names.
+        colours.ApplyPreset(look["preset"].removesuffix(" (matplotlib)"), True)
     set_values(colours, AutomaticRescaleRangeMode=["Never"])
     _follow(colours, look)
     if look.get("log"):
