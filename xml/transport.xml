@@ -26,12 +26,18 @@
       <Property name="MoreBatches" action="more" panel_widget="command_button">
         <Documentation>Keep the results, and run as many active batches again.</Documentation>
       </Property>
-      <StringVectorProperty name="Status" fact="status" information_only="1" number_of_elements="1"
-                            panel_visibility="default">
-        <Hints><Widget type="multi_line"/></Hints>
-        <Documentation>How far the run has come.</Documentation>
+      <Property name="Watch" command="Watch" panel_visibility="never">
+        <Documentation>In a script: run in the background from now on, as in the GUI.</Documentation>
+      </Property>
+      <StringVectorProperty name="Status" fact="status" information_only="1"
+                            number_of_elements="1" panel_visibility="default">
+        <Documentation>What the run is doing, and how many batches it has done.</Documentation>
       </StringVectorProperty>
-      <MoteSettings table="transport" label="Run Size (0 keeps the model's)" only="particles batches inactive seed" basic="particles batches"/>
+      <StringVectorProperty name="Result" fact="result" information_only="1"
+                            number_of_elements="1" panel_visibility="default">
+        <Documentation>The estimate so far, with its standard deviation.</Documentation>
+      </StringVectorProperty>
+      <MoteSettings table="transport" label="Run Size (0: as in the file)" only="particles batches inactive seed" basic="particles batches"/>
 
       <StringVectorProperty name="Edit" number_of_elements="1" default_values="nothing" animateable="0">
         <StringListDomain name="choices">
@@ -56,7 +62,7 @@
       <Property name="Reload" label="Reload File" action="reload" panel_widget="command_button">
         <Documentation>Read the model again, after saving a change to it.</Documentation>
       </Property>
-      <PropertyGroup label="Model">
+      <PropertyGroup label="Edits (new values in the second column)">
         <Property name="Edit"/>
         <Property name="Densities"/>
         <Property name="Temperatures"/>
@@ -87,13 +93,33 @@
         <Property name="FissionSites"/>
         <Property name="Probe"/>
       </PropertyGroup>
-      <StringVectorProperty name="AtThePoint" fact="probe" information_only="1" number_of_elements="1"
-                            panel_visibility="default">
+      <StringVectorProperty name="Material" fact="material" information_only="1"
+                            number_of_elements="1" panel_visibility="default">
         <Hints>
-          <Widget type="multi_line"/>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Probe" value="1"/>
         </Hints>
-        <Documentation>What the probe finds.</Documentation>
+        <Documentation>At the point.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Cell" fact="cell" information_only="1"
+                            number_of_elements="1" panel_visibility="default">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Probe" value="1"/>
+        </Hints>
+        <Documentation>The innermost at the point, and its instance.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Path" fact="path" information_only="1"
+                            number_of_elements="1" panel_visibility="default">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Probe" value="1"/>
+        </Hints>
+        <Documentation>The cells and lattice tiles around it, from the root universe down.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Field" fact="field" information_only="1"
+                            number_of_elements="1" panel_visibility="default">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Probe" value="1"/>
+        </Hints>
+        <Documentation>The Mesh output's first array at the point, with its relative error.</Documentation>
       </StringVectorProperty>
       <DoubleVectorProperty name="Point" initial_string="point" command="SetReal3"
                             number_of_elements="3" default_values="0 0 0" animateable="0">
@@ -137,10 +163,9 @@
         <ReaderFactory extensions="xml XML" file_description="OpenMC model (Mote)"/>
         <ReloadFiles property="Reload"/>
         <LiveSource/>
-        <View type="None" port="0"/>
+        <!-- Mesh and Outlines are set up on Apply and then hidden, so that Run shows them sooner. -->
         <View type="None" port="1"/>
-        <View type="XYChartView" port="2"/>
-        <View type="None" port="4"/>
+        <View type="None" port="2"/>
         <View type="None" port="5"/>
         <View type="None" port="6"/>
         <View type="None" port="7"/>

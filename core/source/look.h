@@ -13,6 +13,9 @@ typedef struct {
     bool hides_legend;
     /* More of the representation's properties, as JSON: {"PointSize": [4]}. May be NULL. */
     const char *properties;
+    /* ParaView's name of a view to open for it, under the render view; NULL for none. It takes
+     * those of `properties` that it knows. */
+    const char *own_view;
 } port_look;
 
 typedef struct {

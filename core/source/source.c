@@ -252,6 +252,8 @@ static mote_status obey(mote_source *source, const char *name, mote_error *error
     if (strcmp(name, "reload") == 0) {
         replace(&source->tried, NULL);
         replace(&source->accepted, NULL);
+        if (source->is_watched)
+            mote_source_prepare(source);
         return MOTE_OK;
     }
     mote_source_prepare(source);

@@ -154,11 +154,11 @@ void put_settings(std::ostream &xml, const std::string &line, const mote_source_
 
 std::string slot(const char *const *names, const std::string &name)
 {
-    constexpr int slot_count = 12; // in vtkMoteSource.h
+    constexpr int slot_count = 16; // in vtkMoteSource.h
     for (int i = 0; i < slot_count && names && names[i]; i++)
         if (names[i] == name)
             return std::to_string(i);
-    throw std::runtime_error(name + " is not among the first 12 that the kind lists");
+    throw std::runtime_error(name + " is not among the first 16 that the kind lists");
 }
 
 std::string fact_attributes(const mote_source_kind *kind, const std::string &fact)

@@ -5,6 +5,7 @@ Run it with `xvfb-run python3 FILE [TEST...]`: it starts ParaView with itself as
 Pictures go to the folder in MOTE_SCREENSHOTS, if that is set.
 """
 
+import contextlib
 import importlib
 import os
 import subprocess
@@ -43,6 +44,15 @@ def turn():
     yield
 
 
+def run_threads():
+    """How many transport runs are under way in this process."""
+    count = 0
+    for name in Path("/proc/self/task").glob("*/comm"):
+        with contextlib.suppress(OSError):
+            count += name.read_text() == "mote-run\n"
+    return count
+
+
 def top_level(name):
     shown = (each for each in QApplication.topLevelWidgets() if each.isVisible())
     return next((each for each in shown if each.objectName() == name), None)
@@ -53,6 +63,7 @@ class Gui:
         windows = QApplication.topLevelWidgets()
         self.window = next(each for each in windows if isinstance(each, QMainWindow))
         self.window.setGeometry(0, 0, *size)
+        self.panel = self.window.findChild(QWidget, "propertiesPanel")
         docks = [self.window.findChild(QDockWidget, name) for name in DOCKS]
         self.window.resizeDocks(docks, [400, 400], Qt.Horizontal)
         self.window.resizeDocks(docks, [250, size[1] - 400], Qt.Vertical)
@@ -71,16 +82,14 @@ class Gui:
 
     def widget(self, name, kind=QWidget):
         """The panel's widget for a property, or the first of a kind inside it."""
-        panel = self.window.findChild(QWidget, "propertiesPanel")
-        for outer in panel.findChildren(QWidget, name):
-            for each in [outer, *outer.findChildren(kind)]:
-                if isinstance(each, kind) and each.isVisible():
+        for outer in self.panel.findChildren(QWidget, name):
+            for each in [outer] if isinstance(outer, kind) else outer.findChildren(kind):
+                if each.isVisible():
                     return each
         raise LookupError(f"the panel shows no {name}")
 
     def reveal(self, name):
-        panel = self.window.findChild(QWidget, "propertiesPanel")
-        panel.findChild(QScrollArea).ensureWidgetVisible(self.widget(name))
+        self.panel.findChild(QScrollArea).ensureWidgetVisible(self.widget(name))
 
     def text(self, name):
         """What the panel shows for a property."""
@@ -204,7 +213,7 @@ def step_from_timer(coroutine):
         except Exception:
             say(traceback.format_exc())
             os._exit(1)
-        QTimer.singleShot(5, step)
+        QTimer.singleShot(10, step)
 
     QTimer.singleShot(0, step)
 

@@ -106,7 +106,8 @@ MOTE_API mote_snapshot *mote_source_output(mote_source *source, int port);
 MOTE_API void mote_source_command(mote_source *source, const char *name);
 
 /* One of the kind's facts, or "look", which says in JSON how a viewer should first show the ports
- * (docs/paraview.md). Empty if it is unknown. The text lasts until the next call on the source. */
+ * (core/source/look.h). Empty if it is unknown. The text lasts until the next call on the source.
+ */
 MOTE_API const char *mote_source_fact(mote_source *source, const char *name);
 
 /* Says that someone is watching: from now on long work goes on in the background, and an update

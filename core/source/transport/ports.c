@@ -13,7 +13,7 @@ enum { MOST_CATEGORIES = 200, LABEL_SIZE = 48 };
 
 /* Red and magenta are kept for faults. */
 static const double palette[][3] = {{0.95, 0.76, 0.31}, {0.36, 0.68, 0.45}, {0.90, 0.55, 0.26},
-                                    {0.55, 0.40, 0.28}, {0.27, 0.31, 0.42}, {0.62, 0.58, 0.80},
+                                    {0.55, 0.40, 0.28}, {0.12, 0.12, 0.14}, {0.62, 0.58, 0.80},
                                     {0.56, 0.76, 0.90}, {0.72, 0.82, 0.42}, {0.22, 0.47, 0.68},
                                     {0.66, 0.66, 0.66}, {0.25, 0.66, 0.68}, {0.87, 0.75, 0.66},
                                     {0.20, 0.42, 0.26}};
@@ -126,45 +126,78 @@ void colour_fields(mote_source *source, const mote_dataset *grid)
 
 #define UNLIT "\"Ambient\": [1], \"Diffuse\": [0]"
 
-/* Picks the layer of a regular mesh that lies nearest to the plane. */
-static void follow_plane(const mote_dataset *grid, const slice_plane *plane, mote_error *properties)
+#define DARK_LINES UNLIT ", \"AmbientColor\": [0, 0, 0]"
+
+/* Picks the layer of a regular mesh that the plane cuts, and lifts the outlines out of it. */
+static void follow_plane(const mote_dataset *grid, const slice_plane *plane, mote_error *of_mesh,
+                         mote_error *of_outlines)
 {
     static const int modes[] = {6, 7, 5}; /* VTK's planes across x, y and z */
     int axis = 2;
-    for (int other = 0; other < 2; other++)
+    for (int other = 0; other < 2 && grid->points[2] > 1; other++)
         if (fabs(plane->normal.at[other]) > fabs(plane->normal.at[axis]))
             axis = other;
-    const double layer = (plane->origin.at[axis] - grid->origin[axis]) / grid->spacing[axis];
-    error_format(properties, "{\"SliceMode\": [%d], \"Slice\": [%d]}", modes[axis],
-                 (int)fmax(0, fmin(floor(layer), grid->points[axis] - 2)));
+    const double depth = plane->origin.at[axis] - grid->origin[axis];
+    const double step = grid->spacing[axis];
+    const double layer = fmax(0, fmin(floor(depth / step), grid->points[axis] - 2));
+    const double side = plane->normal.at[axis] < 0 ? -1 : 1;
+    double lift[3] = {0};
+    lift[axis] = (layer + (side > 0)) * step - depth +
+                 side * 2e-3 * grid->spacing[0] * (grid->points[0] - 1);
+    if (fabs(plane->normal.at[axis]) < 1)
+        lift[axis] = 0;
+    error_format(of_mesh, "{\"SliceMode\": [%d], \"Slice\": [%d]}", modes[axis], (int)layer);
+    error_format(of_outlines, "{" DARK_LINES ", \"Position\": [%g, %g, %g]}", lift[0], lift[1],
+                 lift[2]);
+}
+
+/* Those of a thousand pins would hide the field. */
+static bool has_few_outlines(mote_source *source)
+{
+    enum { MOST_LINES = 15000 };
+    mote_snapshot *outlines = mote_source_output(source, PORT_OUTLINES);
+    const bool are_few = outlines && outlines->datasets[0]->rows <= MOST_LINES;
+    mote_snapshot_release(outlines);
+    return are_few;
 }
 
 void arrange_ports(mote_source *source, const mote_dataset *grid, bool has_field,
                    const slice_plane *plane)
 {
-    mote_error properties = {"{" UNLIT "}"};
+    mote_error of_mesh = {"{" UNLIT "}"}, of_outlines = {"{" DARK_LINES "}"};
     const bool is_regular = grid && grid->kind == MOTE_REGULAR_GRID;
     if (is_regular)
-        follow_plane(grid, plane, &properties);
+        follow_plane(grid, plane, &of_mesh, &of_outlines);
+    mote_snapshot *slice = mote_source_output(source, PORT_SLICE);
     const port_look looks[TRANSPORT_PORTS] = {
-        [PORT_MESH] = {has_field, is_regular ? "Slice" : "Surface",
+        [PORT_MESH] = {has_field, is_regular || !grid ? "Slice" : "Surface",
                        grid ? grid->arrays[0].name : NULL, MOTE_ON_CELLS,
-                       .properties = properties.message},
-        [PORT_BATCHES] = {.properties =
-                              "{\"UseIndexForXAxis\": [0], \"XArrayName\": [\"batch\"],"
-                              "\"SeriesVisibility\": [\"batch\", \"0\", \"active\", \"0\","
-                              "\"leakage\", \"0\", \"k\", \"1\", \"k_mean\", \"1\","
-                              "\"entropy\", \"1\"],"
-                              "\"SeriesPlotCorner\": [\"entropy\", \"1\"]}"},
-        [PORT_SLICE] = {!has_field, "Surface", "material", MOTE_ON_CELLS,
+                       .properties = of_mesh.message},
+        [PORT_SLICE] = {slice && !has_field, "Surface", slice ? "material" : NULL, MOTE_ON_CELLS,
                         .properties = "{" UNLIT "}"},
-        [PORT_OUTLINES] = {has_field, "Surface", "", MOTE_ON_CELLS, .hides_legend = true,
-                           .properties = "{" UNLIT ", \"AmbientColor\": [0.15, 0.15, 0.15]}"},
+        [PORT_OUTLINES] = {has_field && has_few_outlines(source), "Surface", "", MOTE_ON_CELLS,
+                           .hides_legend = true, .properties = of_outlines.message},
         [PORT_VOLUME] = {false, "Surface", "material", MOTE_ON_CELLS},
         [PORT_TRACKS] = {false, "Surface", "", MOTE_ON_CELLS, .hides_legend = true,
                          .properties = "{" UNLIT ", \"LineWidth\": [2]}"},
         [PORT_SITES] = {false, "Surface", .properties = "{" UNLIT ", \"PointSize\": [3]}"}};
     for (int port = 0; port < TRANSPORT_PORTS; port++)
-        if (port != PORT_RESULTS)
+        if (port != PORT_RESULTS && port != PORT_BATCHES)
             look_set_port(source, port, looks[port]);
+    mote_snapshot_release(slice);
+}
+
+void arrange_chart(mote_source *source)
+{
+    static const char properties[] =
+        "{\"AttributeType\": [6], \"UseIndexForXAxis\": [0], \"XArrayName\": [\"batch\"],"
+        "\"SeriesVisibility\": [\"k\", \"1\", \"k_mean\", \"1\", \"entropy\", \"1\","
+        "\"batch\", \"0\", \"active\", \"0\", \"leakage\", \"0\"],"
+        "\"SeriesColor\": [\"k\", \"0.6\", \"0.75\", \"0.9\", \"k_mean\", \"0\", \"0.25\", \"0.6\","
+        "\"entropy\", \"0.9\", \"0.5\", \"0.1\"], \"SeriesPlotCorner\": [\"entropy\", \"1\"],"
+        "\"BottomAxisTitle\": [\"batch\"], \"LeftAxisTitle\": [\"k\"],"
+        "\"RightAxisTitle\": [\"entropy\"], \"BottomAxisTitleFontSize\": [13],"
+        "\"LeftAxisTitleFontSize\": [13], \"RightAxisTitleFontSize\": [13]}";
+    look_set_port(source, PORT_BATCHES,
+                  (port_look){.properties = properties, .own_view = "XYChartView"});
 }

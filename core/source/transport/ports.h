@@ -27,4 +27,7 @@ void colour_fields(mote_source *source, const mote_dataset *grid);
 void arrange_ports(mote_source *source, const mote_dataset *grid, bool has_field,
                    const slice_plane *plane);
 
+/* Of k and the entropy by batch. */
+void arrange_chart(mote_source *source);
+
 #endif

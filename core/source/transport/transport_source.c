@@ -10,6 +10,9 @@
 /* While a run is watched, it starts over only once edits have stopped coming for this long. */
 static const double DEBOUNCE_SECONDS = 0.2;
 
+/* How often ParaView polls. */
+static const double POLL_SECONDS = 0.1;
+
 /* Without a watcher, an update finishes the run unless it is paused. */
 typedef enum { WAITING, RUNNING, PAUSED } run_wish;
 
@@ -29,7 +32,8 @@ typedef struct {
     double edits_due; /* 0 if none are waiting */
     int starts;       /* of the study, when the worker last started over */
     int shown_batches;
-    double news_time, quiet_until;
+    bool has_updated;
+    double news_time, quiet_until, status_due; /* 0 for none */
 } transport_state;
 
 static void destroy(void *context)
@@ -121,6 +125,16 @@ static void show_study(mote_source *source, transport_state *state)
     show_results(source, state);
 }
 
+static void arrange(mote_source *source, const transport_state *state)
+{
+    mote_snapshot *mesh = mote_source_output(source, PORT_MESH);
+    arrange_ports(source, mesh ? mesh->datasets[0] : NULL, state->view.has_field,
+                  &state->view.plane);
+    mote_snapshot_release(mesh);
+    if (has_run(state) && state->study.run->model.run.is_eigenvalue)
+        arrange_chart(source);
+}
+
 static const char *name_stage(const mote_source *source, const transport_state *state)
 {
     if (state->edits_due)
@@ -129,20 +143,24 @@ static const char *name_stage(const mote_source *source, const transport_state *
         return "Finished";
     if (state->wish == RUNNING && source_is_watched(source))
         return "Running";
-    return state->wish == PAUSED ? "Paused" : "Ready: press Run";
+    return state->wish == PAUSED ? "Paused" : "Ready";
 }
 
 static void show_status(mote_source *source, transport_state *state, const outcome *failure)
 {
     mote_transport *run = state->study.run;
-    mote_error words = {""};
+    mote_error status = {""}, result = {""};
     if (has_run(state) && state->worker.status == MOTE_OK) {
-        error_format(&words, "%s", name_stage(source, state));
-        describe_progress(run, &words);
+        error_format(&status, "%s", name_stage(source, state));
+        describe_progress(run, &status);
+        describe_result(run, &result);
     }
-    if (failure->status != MOTE_OK)
-        error_format(&words, "Error: %s\n%s", failure->error.message, words.message);
-    source_set_fact(source, "status", "%s", words.message);
+    if (failure->status != MOTE_OK) {
+        error_format(&status, "Error");
+        result = failure->error;
+    }
+    source_set_fact(source, "status", "%s", status.message);
+    source_set_fact(source, "result", "%s", result.message);
     source_set_fact(source, "device", "%s", run ? engine_device_name(run->engine) : "");
     if (!has_run(state) || !run->is_finished)
         return;
@@ -166,7 +184,7 @@ static mote_status prepare(mote_source *source, mote_error *error)
     transport_state *state = source_state(source);
     runner_stop(&state->worker);
     const bool had_run = has_run(state);
-    state->edits_due = 0;
+    state->edits_due = state->quiet_until = 0;
     state->of_view.status = view_read_settings(&state->view, source, &state->of_view.error);
     state->of_model.status = study_read(&state->study, source, &state->of_model.error);
     if (has_run(state) && had_run && state->wish == RUNNING && source_is_watched(source) &&
@@ -174,6 +192,9 @@ static mote_status prepare(mote_source *source, mote_error *error)
         state->edits_due = clock_seconds() + DEBOUNCE_SECONDS;
     else if (has_run(state))
         take_up_edits(source, state);
+    /* With every port hidden, as after a failure, no update would come by itself. */
+    if (state->has_updated && (!had_run || state->starts != state->study.starts))
+        state->status_due = clock_seconds();
     show_study(source, state);
     show_status(source, state, &state->of_model);
     resume(source, state);
@@ -185,6 +206,9 @@ static mote_status update(mote_source *source, double time, mote_error *error)
     (void)time;
     transport_state *state = source_state(source);
     transport_view *view = &state->view;
+    if (!state->has_updated)
+        state->status_due = clock_seconds();
+    state->has_updated = true;
     runner_stop(&state->worker);
     if (!source_is_watched(source) && state->wish != PAUSED)
         finish(source, state);
@@ -197,9 +221,7 @@ static mote_status update(mote_source *source, double time, mote_error *error)
         note(&first, view_particles(view, source, &state->study, has_work(state), &cause), &cause);
     note(&first, state->of_view.status, &state->of_view.error);
     note(&first, view_probe(view, source, &state->study, &cause), &cause);
-    mote_snapshot *mesh = mote_source_output(source, PORT_MESH);
-    arrange_ports(source, mesh ? mesh->datasets[0] : NULL, view->has_field, &view->plane);
-    mote_snapshot_release(mesh);
+    arrange(source, state);
     show_status(source, state, &first);
     resume(source, state);
     *error = first.error;
@@ -251,31 +273,47 @@ static mote_status command(mote_source *source, const char *name, mote_error *er
     else if (strcmp(name, "export") != 0)
         state->wish = strcmp(name, "pause") == 0 ? PAUSED : WAITING;
     const mote_status status = has_run(state) ? steer(source, state, name, error) : MOTE_OK;
-    /* The update that follows shows the status, even if the panel asked for none. */
-    state->worker.has_news = true;
+    /* A redraw just for the status would delay the first picture. */
+    state->status_due = clock_seconds() + (state->wish == RUNNING && has_work(state) ? 1 : 0);
     state->news_time = state->quiet_until = 0;
+    show_status(source, state, &state->of_model);
     resume(source, state);
     return status;
 }
 
-/* The time from one piece of news to the next poll is what the viewer took to draw it. It gets as
- * long again for the user, so that a large mesh does not make the controls sluggish. */
+/* The time from one piece of news to the next poll shows what the viewer takes to draw. The user
+ * gets three times that, so that a large mesh does not make the controls sluggish. */
+static bool has_news(transport_state *state, double now)
+{
+    if (state->news_time > 0)
+        state->quiet_until = now + fmin(3 * (now - state->news_time - POLL_SECONDS), 3);
+    state->news_time = 0;
+    if (state->status_due && now >= state->status_due)
+        return true;
+    return now >= state->quiet_until && atomic_exchange(&state->worker.has_news, false);
+}
+
 static bool poll(mote_source *source)
 {
     transport_state *state = source_state(source);
     const double now = clock_seconds();
-    if (state->news_time > 0)
-        state->quiet_until = now + fmin(now - state->news_time, 2);
-    state->news_time = 0;
-    if (state->edits_due && now >= state->edits_due) {
+    const bool takes_edits = state->edits_due && now >= state->edits_due;
+    if (takes_edits) {
         take_up_edits(source, state);
         show_study(source, state);
-        resume(source, state);
-        return true;
-    }
-    if (now < state->quiet_until || !atomic_exchange(&state->worker.has_news, false))
+    } else if (!has_news(state, now)) {
         return false;
-    state->news_time = state->view.has_field ? now : 0;
+    }
+    state->status_due = 0;
+    state->news_time = now;
+    /* The viewer reads the look before it updates, so the first picture need not wait a round. */
+    if (!state->view.has_field) {
+        runner_stop(&state->worker);
+        show_results(source, state);
+        arrange(source, state);
+    }
+    if (!state->worker.has_thread)
+        resume(source, state);
     return true;
 }
 
@@ -296,7 +334,8 @@ static const mote_source_table tables[] = {
     {"device", mote_device_setting_table, sizeof(mote_device_settings), NULL},
     {0}};
 static const char *const commands[] = {"run", "pause", "reset", "more", "export", "reload", NULL};
-static const char *const facts[] = {"status", "device", "probe", EDIT_TABLE_NAMES, NULL};
+static const char *const facts[] = {"status", "result", "device",         "material", "cell",
+                                    "path",   "field",  EDIT_TABLE_NAMES, NULL};
 
 const source_class transport_class = {
     .kind = {"transport", 0, TRANSPORT_PORTS, ports, tables, commands, facts},

@@ -206,15 +206,18 @@ mote_status view_probe(const transport_view *view, mote_source *source, const st
                        mote_error *error)
 {
     transport_model model;
-    mote_error words = {""};
+    point_words words = {0};
     const vector3 point = vector_of(view->settings.point.values);
     if (view->settings.probe && study_geometry(present, &model))
         MOTE_TRY(describe_point(&model, point, &words, error));
     if (view->settings.probe && view->has_field) {
         mote_snapshot *mesh = mote_source_output(source, PORT_MESH);
-        describe_field(present->run, view->mesh, mesh->datasets[0], point, &words);
+        describe_field(present->run, view->mesh, mesh->datasets[0], point, &words.field);
         mote_snapshot_release(mesh);
     }
-    source_set_fact(source, "probe", "%s", words.message);
+    source_set_fact(source, "material", "%s", words.material.message);
+    source_set_fact(source, "cell", "%s", words.cell.message);
+    source_set_fact(source, "path", "%s", words.path.message);
+    source_set_fact(source, "field", "%s", words.field.message);
     return MOTE_OK;
 }

@@ -9,9 +9,14 @@
 #include <vtkSMParaViewPipelineControllerWithRendering.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMPropertyIterator.h>
+#include <vtkSMProxyIterator.h>
+#include <vtkSMProxySelectionModel.h>
+#include <vtkSMRenderViewProxy.h>
 #include <vtkSMSessionProxyManager.h>
 #include <vtkSMStringVectorProperty.h>
+#include <vtkSMTrace.h>
 #include <vtkSMTransferFunctionProxy.h>
+#include <vtkSMViewLayoutProxy.h>
 #include <vtkSMViewProxy.h>
 
 #include <jansson.h>
@@ -37,6 +42,26 @@ const char *text_of(const json_t *object, const char *key)
 std::string map_name(const char *array)
 {
     return vtkSMCoreUtilities::SanitizeName(array) + ".PVLookupTable";
+}
+
+json_t *find_array(json_t *arrays, const std::string &name_of_map)
+{
+    const char *array = nullptr;
+    json_t *look = nullptr;
+    json_object_foreach (arrays, array, look)
+        if (map_name(array) == name_of_map)
+            return look;
+    return nullptr;
+}
+
+bool shows_a_port(json_t *ports)
+{
+    const char *index = nullptr;
+    json_t *look = nullptr;
+    json_object_foreach (ports, index, look)
+        if (json_is_true(json_object_get(look, "visible")))
+            return true;
+    return false;
 }
 
 void set_values(vtkSMProxy *proxy, const char *name, const json_t *values)
@@ -112,18 +137,8 @@ bool differ(const json_t *first, const json_t *second, const char *key)
     return after && !json_equal(before, after);
 }
 
-// Sets only what differs from the earlier look, if there was one.
-void dress_representation(vtkSMProxy *proxy, json_t *look, const json_t *earlier)
+void set_properties(vtkSMProxy *proxy, json_t *look, const json_t *earlier)
 {
-    if (auto *shown = vtkSMPVRepresentationProxy::SafeDownCast(proxy)) {
-        if (differ(earlier, look, "representation"))
-            shown->SetRepresentationType(text_of(look, "representation"));
-        if (differ(earlier, look, "array"))
-            shown->SetScalarColoring(text_of(look, "array"),
-                                     std::string(text_of(look, "association")) == "POINTS"
-                                         ? vtkDataObject::POINT
-                                         : vtkDataObject::CELL);
-    }
     const char *name = nullptr;
     json_t *values = nullptr;
     json_t *properties = json_object_get(look, "properties");
@@ -131,6 +146,22 @@ void dress_representation(vtkSMProxy *proxy, json_t *look, const json_t *earlier
         if (differ(json_object_get(earlier, "properties"), properties, name))
             set_values(proxy, name, values);
     proxy->UpdateVTKObjects();
+}
+
+// Sets only what differs from the earlier look, if there was one.
+void dress_representation(vtkSMProxy *proxy, json_t *look, const json_t *earlier)
+{
+    if (auto *shown = vtkSMPVRepresentationProxy::SafeDownCast(proxy)) {
+        if (differ(earlier, look, "array"))
+            shown->SetScalarColoring(text_of(look, "array"),
+                                     std::string(text_of(look, "association")) == "POINTS"
+                                         ? vtkDataObject::POINT
+                                         : vtkDataObject::CELL);
+        // Second: a slice without an array would pick one, and force its range on the map.
+        if (differ(earlier, look, "representation"))
+            shown->SetRepresentationType(text_of(look, "representation"));
+    }
+    set_properties(proxy, look, earlier);
 }
 
 } // namespace
@@ -142,18 +173,14 @@ json_t *Look::port(unsigned int index) const
 
 json_t *Look::array_of(const std::string &name) const
 {
-    const char *array = nullptr;
-    json_t *look = nullptr;
-    json_object_foreach (json_object_get(look_.get(), "arrays"), array, look)
-        if (map_name(array) == name)
-            return look;
-    return nullptr;
+    return find_array(json_object_get(look_.get(), "arrays"), name);
 }
 
 void Look::read(const char *text)
 {
     if (!text || std::exchange(text_, text) == text)
         return;
+    SM_SCOPED_TRACE(BlockTraceItems); // a trace that is played back follows the look by itself
     const auto earlier = std::exchange(look_, {json_loads(text, 0, nullptr), json_decref});
     json_t *arrays = json_object_get(look_.get(), "arrays");
     const char *array = nullptr;
@@ -165,6 +192,12 @@ void Look::read(const char *text)
             differ(json_object_get(earlier.get(), "arrays"), arrays, array))
             follow(map, look);
     }
+    // A unit changes with the power, and legends outlive the source that they were made for.
+    vtkNew<vtkSMProxyIterator> legends;
+    legends->SetSessionProxyManager(source_->GetSessionProxyManager());
+    legends->SetModeToOneGroup();
+    for (legends->Begin("scalar_bars"); !legends->IsAtEnd(); legends->Next())
+        entitle(legends->GetProxy(), json_object_get(earlier.get(), "arrays"));
 }
 
 void Look::dress(const std::string &group, const std::string &name, vtkSMProxy *proxy) const
@@ -178,15 +211,20 @@ void Look::dress(const std::string &group, const std::string &name, vtkSMProxy *
         else if (input.GetAsProxy() == source_)
             proxy->SetAnnotation(waiting, "1");
     }
-    if (group != "scalar_bars")
-        return;
+    if (group == "scalar_bars")
+        entitle(proxy, nullptr);
+}
+
+void Look::entitle(vtkSMProxy *legend, json_t *earlier_arrays) const
+{
     const char *map = source_->GetSessionProxyManager()->GetProxyName(
-        "lookup_tables", vtkSMPropertyHelper(proxy, "LookupTable").GetAsProxy());
-    if (const char *title = map ? text_of(array_of(map), "title") : nullptr) {
-        vtkSMPropertyHelper(proxy, "Title").Set(title);
-        vtkSMPropertyHelper(proxy, "ComponentTitle").Set("");
-        proxy->UpdateVTKObjects();
-    }
+        "lookup_tables", vtkSMPropertyHelper(legend, "LookupTable").GetAsProxy());
+    const json_t *look = map ? array_of(map) : nullptr;
+    if (!look || !differ(find_array(earlier_arrays, map), look, "title"))
+        return;
+    vtkSMPropertyHelper(legend, "Title").Set(text_of(look, "title"));
+    vtkSMPropertyHelper(legend, "ComponentTitle").Set("");
+    legend->UpdateVTKObjects();
 }
 
 void Look::arrange_port(unsigned int index, vtkSMProxy *view_proxy, json_t *earlier) const
@@ -207,7 +245,8 @@ void Look::arrange_port(unsigned int index, vtkSMProxy *view_proxy, json_t *earl
     const bool is_wanted = json_is_true(json_object_get(look, "visible"));
     // Once the user has hidden a port, it stays hidden.
     const bool is_ours = shown == nullptr || shown->HasAnnotation(given) || is_visible;
-    if (shown && !earlier && json_is_false(json_object_get(look, "legend")))
+    if (shown && !earlier && json_is_false(json_object_get(look, "legend")) &&
+        vtkSMPVRepresentationProxy::GetUsingScalarColoring(shown))
         vtkSMPVRepresentationProxy::SetScalarBarVisibility(shown, view, false);
     if (!view->IsA("vtkSMRenderViewProxy") || !differ(earlier, look, "visible") ||
         is_wanted == is_visible || !is_ours)
@@ -219,6 +258,27 @@ void Look::arrange_port(unsigned int index, vtkSMProxy *view_proxy, json_t *earl
     if (is_wanted && vtkSMPVRepresentationProxy::GetUsingScalarColoring(shown))
         vtkSMPVRepresentationProxy::SetScalarBarVisibility(
             shown, view, json_is_true(json_object_get(look, "legend")));
+}
+
+// ParaView's own hint for this would give the new view half of the window, and the focus.
+void Look::open_own_view(unsigned int index, vtkSMProxy *main_view) const
+{
+    auto *above = vtkSMViewProxy::SafeDownCast(main_view);
+    vtkSMViewLayoutProxy *layout = vtkSMViewLayoutProxy::FindLayout(above);
+    vtkSMSessionProxyManager *manager = source_->GetSessionProxyManager();
+    if (!layout)
+        return;
+    const auto made =
+        vtk::TakeSmartPointer(manager->NewProxy("views", text_of(port(index), "view")));
+    auto *view = vtkSMViewProxy::SafeDownCast(made);
+    vtkNew<vtkSMParaViewPipelineControllerWithRendering> controller;
+    controller->InitializeProxy(view);
+    set_properties(view, port(index), nullptr);
+    controller->RegisterViewProxy(view);
+    layout->AssignView(layout->SplitVertical(layout->GetViewLocation(above), 0.7) + 1, view);
+    controller->Show(source_, static_cast<int>(index), view);
+    if (vtkSMProxySelectionModel *active = manager->GetSelectionModel("ActiveView"))
+        active->SetCurrentProxy(above, vtkSMProxySelectionModel::CLEAR_AND_SELECT);
 }
 
 void Look::arrange_views()
@@ -233,11 +293,23 @@ void Look::arrange_views()
     if (views.empty())
         return;
     const auto earlier = std::exchange(arranged_, look_);
-    const json_t *ports = json_object_get(earlier.get(), "ports");
-    for (unsigned int index = 0; index < source_->GetNumberOfOutputPorts(); index++)
+    json_t *ports = json_object_get(earlier.get(), "ports");
+    // Hiding comes first, so that a new legend takes the place of an old one.
+    for (const bool shows : {false, true})
+        for (unsigned int index = 0; index < source_->GetNumberOfOutputPorts(); index++) {
+            if (!port(index) || json_is_true(json_object_get(port(index), "visible")) != shows)
+                continue;
+            json_t *before = json_object_get(ports, std::to_string(index).c_str());
+            for (vtkSMProxy *view : views)
+                arrange_port(index, view, before);
+            if (differ(before, port(index), "view") && views.size() == 1)
+                open_own_view(index, *views.begin());
+        }
+    // The first Apply failed, and so gave the camera nothing to frame.
+    if (ports && !shows_a_port(ports) && shows_a_port(json_object_get(look_.get(), "ports")))
         for (vtkSMProxy *view : views)
-            if (port(index))
-                arrange_port(index, view, json_object_get(ports, std::to_string(index).c_str()));
+            if (auto *render_view = vtkSMRenderViewProxy::SafeDownCast(view))
+                render_view->ResetCamera();
 }
 
 void Look::fill_tables()

@@ -1,4 +1,4 @@
-// Applies a source's look to ParaView's proxies. docs/paraview.md gives the format and the rules.
+// Applies a source's look to ParaView's proxies. core/source/look.h gives the rules.
 #ifndef MOTE_PLUGIN_LOOK_H
 #define MOTE_PLUGIN_LOOK_H
 
@@ -36,6 +36,8 @@ class Look
     json_t *array_of(const std::string &map_name) const;
     json_t *port(unsigned int index) const;
     void arrange_port(unsigned int index, vtkSMProxy *view, json_t *earlier) const;
+    void entitle(vtkSMProxy *legend, json_t *earlier_arrays) const;
+    void open_own_view(unsigned int index, vtkSMProxy *main_view) const;
 
     vtkSMSourceProxy *source_;
     std::string text_;

@@ -57,6 +57,10 @@ class VTKMOTESOURCES_EXPORT vtkMoteSource : public vtkDataObjectAlgorithm
     MOTE_SLOT(9)
     MOTE_SLOT(10)
     MOTE_SLOT(11)
+    MOTE_SLOT(12)
+    MOTE_SLOT(13)
+    MOTE_SLOT(14)
+    MOTE_SLOT(15)
 
   protected:
     vtkMoteSource();

@@ -21,7 +21,7 @@ vtkStandardNewMacro(vtkSMMoteSourceProxy);
 struct vtkSMMoteSourceProxy::Parts {
     mote::Look look;
     vtkWeakPointer<vtkSMSessionProxyManager> manager;
-    unsigned long observer = 0;
+    unsigned long observer = 0, deletion_observer = 0;
     bool is_busy = false;
     std::unique_ptr<mote::ViewFiller> filler = nullptr;
     std::unique_ptr<mote::Pacer> pacer = nullptr;
@@ -46,8 +46,10 @@ vtkSMMoteSourceProxy::vtkSMMoteSourceProxy() : Held(new Parts{mote::Look(this), 
 
 vtkSMMoteSourceProxy::~vtkSMMoteSourceProxy()
 {
-    if (Held->manager)
-        Held->manager->RemoveObserver(Held->observer);
+    if (!Held->manager)
+        return;
+    Held->manager->RemoveObserver(Held->observer);
+    Held->manager->RemoveObserver(Held->deletion_observer);
 }
 
 void vtkSMMoteSourceProxy::CreateVTKObjects()
@@ -63,6 +65,8 @@ void vtkSMMoteSourceProxy::CreateVTKObjects()
     if (!is_in_gui())
         return;
     Held->pacer = std::make_unique<mote::Pacer>(this);
+    Held->deletion_observer = Held->manager->AddObserver(vtkCommand::UnRegisterEvent, this,
+                                                         &vtkSMMoteSourceProxy::OnUnRegister);
     vtkClientServerStream stream;
     stream << vtkClientServerStream::Invoke << VTKOBJECT(this) << "Watch"
            << vtkClientServerStream::End;
@@ -101,4 +105,16 @@ void vtkSMMoteSourceProxy::OnRegister(vtkObject *, unsigned long, void *registra
     if (added && added->Type == vtkSMProxyManager::RegisteredProxyInformation::PROXY &&
         !Held->manager->GetInLoadXMLState())
         Held->look.dress(added->GroupName, added->ProxyName, added->Proxy);
+}
+
+// A Python variable or a trace may keep a deleted source alive. It must not run on unseen.
+void vtkSMMoteSourceProxy::OnUnRegister(vtkObject *, unsigned long, void *registration)
+{
+    const auto *gone = static_cast<vtkSMProxyManager::RegisteredProxyInformation *>(registration);
+    if (gone && gone->Proxy == this && GetProperty("Pause") &&
+        !Held->manager->GetProxyName("sources", this)) {
+        const bool was_busy = std::exchange(Held->is_busy, true);
+        InvokeCommand("Pause");
+        Held->is_busy = was_busy;
+    }
 }

@@ -27,6 +27,7 @@ class VTKMOTESOURCES_EXPORT vtkSMMoteSourceProxy : public vtkSMSourceProxy
   private:
     void ReadLook();
     void OnRegister(vtkObject *, unsigned long, void *registration);
+    void OnUnRegister(vtkObject *, unsigned long, void *registration);
 
     struct Parts;
     std::unique_ptr<Parts> Held;
