@@ -6,8 +6,8 @@
 
 #include "kernels/piv/planes.h"
 
-/* Noise alone leaves the smoothed difference with less than this share of the variance. */
-#define SHARE_OF_NOISE 0.6f
+/* Noise alone gives the smoothed difference a squared length under this share of the variance. */
+#define SHARE_OF_NOISE 0.5f
 /* A vector keeps half its difference where the detail is this share of its own variance. */
 #define HALFWAY_DETAIL 0.15f
 
@@ -59,7 +59,7 @@ KERNEL void compare_scales(KERNEL_PARAMS(blend_params), GLOBAL float *nodes)
         store_node(node, layout, NODE_EVIDENCE + EVIDENCE_COUNT, float_if(counts, splat(1.0f)));
         store_node(node, layout, NODE_EVIDENCE + EVIDENCE_VARIANCE, float_if(counts, variance));
         store_node(node, layout, NODE_EVIDENCE + EVIDENCE_DIFFERENCE,
-                   float_if(counts, squared_length(smoothed)));
+                   float_if(counts, sqrt_float(squared_length(smoothed))));
     }
 }
 
@@ -84,8 +84,9 @@ KERNEL void blend_scales(KERNEL_PARAMS(blend_params), GLOBAL float *nodes)
         GLOBAL float *node = nodes + index_at(layout, 0, column, GROUP_INDEX);
         const vfloat count = max_float(sum_evidence(node, layout, EVIDENCE_COUNT), splat(1.0f));
         const vfloat usual = sum_evidence(node, layout, EVIDENCE_VARIANCE) / count;
-        const vfloat squares = sum_evidence(node, layout, EVIDENCE_DIFFERENCE) / count;
-        const vfloat detail = max_float(squares - SHARE_OF_NOISE * usual, splat(0.0f));
+        /* A mean of squares would let a few false vectors pass for detail. */
+        const vfloat length = sum_evidence(node, layout, EVIDENCE_DIFFERENCE) / count;
+        const vfloat detail = max_float(length * length - SHARE_OF_NOISE * usual, splat(0.0f));
         const vshift uncertainty = load_shift(node, layout, NODE_UNCERTAINTY);
         const vfloat own =
             select_float(is_measured(node, layout), squared_length(uncertainty), usual);
