@@ -4,12 +4,20 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, LARGE_BLOCK = 4 * HUGE_PAGE };
 
 struct arena_block {
     struct arena_block *next;
 };
+
+/* Touching a large tally's small pages for the first time takes as long as a batch. */
+static void ask_for_huge_pages(char *start, size_t bytes)
+{
+    size_t before = -(uintptr_t)start % HUGE_PAGE;
+    (void)madvise(start + before, (bytes - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
 
 void *arena_allocate(arena *memory, size_t count, size_t size)
 {
@@ -23,6 +31,8 @@ void *arena_allocate(arena *memory, size_t count, size_t size)
     block->next = memory->blocks;
     memory->blocks = block;
     char *start = (char *)(block + 1);
+    if (bytes >= LARGE_BLOCK)
+        ask_for_huge_pages(start, bytes);
     return start + (-(uintptr_t)start & (ALIGNMENT - 1));
 }
 

@@ -9,8 +9,9 @@
 #include <stdlib.h>
 
 enum {
-    /* Waking a sleeper takes tens of microseconds, so a thread first polls for about that long. */
-    POLLS_BEFORE_SLEEP = 1000,
+    /* Some hundred microseconds, which outlasts the uneven end of a launch. Waking a sleeper takes
+     * tens of them, several times in a batch that may last only five hundred. */
+    POLLS_BEFORE_SLEEP = 8000,
     /* A claim takes this fraction of a thread's share of what is left: few claims, and even ends.
      */
     CLAIMS_PER_SHARE = 4

@@ -10,11 +10,6 @@ extern const kernel_program transport_program, continuous_program;
 /* For each thread, until the CPU has been measured: so a huge batch need not end first. */
 enum { MEASURING_WAVE = 1 << 14 };
 
-static size_t sum_bytes(const station *place)
-{
-    return (size_t)place->tally_copies * (size_t)place->tally_size * sizeof(uint64_t);
-}
-
 static mote_status copy_tables(const station *home, const station *away, size_t first, size_t end,
                                mote_error *error)
 {

@@ -115,7 +115,7 @@ static mote_status end_generation(transport_engine *engine, mote_error *error)
                              "fission; put the source in the fuel, or use more particles",
                              engine->model->path, index + 1);
         deal_sites(engine, run->particles, 1.0f, run->particles);
-        generation->entropy = take_entropy(&engine->entropy, engine->ranks);
+        generation->entropy = take_entropy(&engine->entropy, host_threads(engine), engine->ranks);
     }
     batch->generation++;
     batch->first_history = 0;
@@ -269,6 +269,11 @@ double engine_batch_progress(const transport_engine *engine)
 run_record *engine_record(transport_engine *engine)
 {
     return &engine->record;
+}
+
+thread_pool *engine_threads(const transport_engine *engine)
+{
+    return host_threads(engine);
 }
 
 const mote_ranks *engine_ranks(const transport_engine *engine)

@@ -81,6 +81,7 @@ int engine_trials_left(const transport_engine *engine);
 /* The lower bounds of a set of generated windows, 0 where there is none. Final after the trials. */
 const double *engine_generated_windows(const transport_engine *engine, int index);
 
+struct thread_pool *engine_threads(const transport_engine *engine);
 const struct mote_ranks *engine_ranks(const transport_engine *engine);
 tracking_method engine_tracking(const transport_engine *engine);
 const char *engine_device_name(const transport_engine *engine);

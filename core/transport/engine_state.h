@@ -64,6 +64,7 @@ typedef struct {
 typedef struct {
     history_sums sums;
     fixed_sum length_before; /* under the comb */
+    fixed_sum birth_weight;  /* of the same part of the latest wave from the source */
 } share_part;
 
 typedef struct {
@@ -104,6 +105,7 @@ struct transport_engine {
     fission_site *produced, *combed;
     split_record *splits;
     birth_record *reborn;
+    float *birth_weights; /* of a wave */
     rank_report *reports;
     dealer dealer;
 
@@ -156,7 +158,6 @@ model_survey survey_model(const transport_engine *engine, const survey_sample *s
 /* waves.c. With no sites, the neutrons come from the model's sources. */
 mote_status start_wave(transport_engine *engine, const fission_site *sites, int count,
                        mote_error *error);
-mote_status weigh_births(transport_engine *engine, fixed_sum *weight, mote_error *error);
 mote_status advance_wave(transport_engine *engine, wave_status *status, mote_error *error);
 
 /* Launches a kernel that has one item for each of `params.count` points or histories. */

@@ -2,7 +2,7 @@
 
 #include "core/base/exact_math.h"
 
-enum { MOST_PRIVATE_COUNTS = 1 << 17, KNOWN_TERMS = 4096 };
+enum { MOST_PRIVATE_COUNTS = 1 << 17, KNOWN_TERMS = 4096, PART_COUNTS = 1024 };
 
 static void lay_default_grid(const box *bounds, entropy_grid *grid)
 {
@@ -57,15 +57,32 @@ static double term_of(const entropy_grid *grid, uint64_t count)
     return grid->terms[count];
 }
 
-double take_entropy(const entropy_grid *grid, const mote_ranks *ranks)
+static size_t bins_in_part(const entropy_grid *grid)
 {
+    enum { CACHE_LINE = 8 };
+    return (size_t)(PART_COUNTS / CACHE_LINE / grid->copies + 1) * CACHE_LINE;
+}
+
+static void merge_copies(void *context, int thread, int first, int end)
+{
+    (void)thread;
+    const entropy_grid *grid = context;
     uint64_t *counts = grid->counts;
     size_t bins = grid->bin_count;
+    size_t stop = (size_t)end * bins_in_part(grid) < bins ? (size_t)end * bins_in_part(grid) : bins;
     for (uint64_t *copy = counts + bins; copy < counts + bins * (size_t)grid->copies; copy += bins)
-        for (size_t bin = 0; bin < bins; bin++) {
+        for (size_t bin = (size_t)first * bins_in_part(grid); bin < stop; bin++) {
             counts[bin] += copy[bin];
             copy[bin] = 0;
         }
+}
+
+double take_entropy(entropy_grid *grid, thread_pool *threads, const mote_ranks *ranks)
+{
+    uint64_t *counts = grid->counts;
+    size_t bins = grid->bin_count;
+    if (grid->copies > 1)
+        thread_pool_run(threads, (int)((bins - 1) / bins_in_part(grid) + 1), merge_copies, grid);
     ranks_sum(ranks, counts, bins);
     uint64_t total = 0;
     double sum = 0.0;

@@ -2,6 +2,7 @@
 #ifndef MOTE_TRANSPORT_ENTROPY_H
 #define MOTE_TRANSPORT_ENTROPY_H
 
+#include "core/device/thread_pool.h"
 #include "core/ranks/ranks.h"
 #include "core/transport/compile/shapes.h"
 #include "core/transport/engine.h"
@@ -44,6 +45,6 @@ static inline void count_for_entropy(const entropy_grid *grid, int thread, const
 }
 
 /* Collective. The entropy in bits of what has been counted, which it then forgets. */
-double take_entropy(const entropy_grid *grid, const mote_ranks *ranks);
+double take_entropy(entropy_grid *grid, thread_pool *threads, const mote_ranks *ranks);
 
 #endif

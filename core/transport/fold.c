@@ -9,6 +9,7 @@ typedef struct {
     uint64_t *counts;
     const tally_params *params;
     bool has_overflowed;
+    int workers;
 
     const tally_layout *layout;
     double per_count;
@@ -59,6 +60,23 @@ static void merge_copies(void *context, int thread, int first, int end)
     }
 }
 
+/* Likewise for what each thread kept apart from the shared sums, a part of each tier in turn. */
+static void merge_kept_apart(void *context, int thread, int first, int end)
+{
+    (void)thread;
+    folding *job = context;
+    size_t size = (size_t)job->params->kept_apart;
+    for (size_t start = (size_t)first * PART_VALUES; start < (size_t)end * PART_VALUES;
+         start += PART_VALUES) {
+        uint64_t *total =
+            job->counts + start % size + start / size * (size_t)job->params->fine_sums;
+        uint64_t *own = job->counts + job->params->copy_size + start;
+        for (int worker = 0; worker < job->workers; worker++, own += 2 * size)
+            if (move_counts(own, total, PART_VALUES))
+                __atomic_store_n(&job->has_overflowed, true, __ATOMIC_RELAXED);
+    }
+}
+
 static void find_saturated(void *context, int thread, int first, int end)
 {
     (void)thread;
@@ -73,17 +91,40 @@ static void find_saturated(void *context, int thread, int first, int end)
     }
 }
 
+/* Each half is exact, so the sum rounds as a cast does. Unlike a cast, this vectorises. */
+static double count_as_double(uint64_t count)
+{
+    union {
+        uint64_t bits;
+        double value;
+    } high = {count >> 32 | UINT64_C(0x4530000000000000)},
+      low = {(count & UINT32_MAX) | UINT64_C(0x4330000000000000)};
+    return (high.value - (0x1p84 + 0x1p52)) + low.value;
+}
+
 /* Moves counts of both tiers into `values`. */
 static void take_counts(uint64_t *counts, size_t fine, size_t count, double *values)
 {
     for (size_t i = 0; i < count; i++)
-        values[i] = (double)counts[i];
+        values[i] = count_as_double(counts[i]);
     memset(counts, 0, count * sizeof *counts);
     if (!fine)
         return;
     for (size_t i = 0; i < count; i++)
-        values[i] += (double)counts[fine + i] / FINE_COUNTS;
+        values[i] += count_as_double(counts[fine + i]) / FINE_COUNTS;
     memset(counts + fine, 0, count * sizeof *counts);
+}
+
+static bool are_zero(const uint64_t *counts, size_t count)
+{
+    return counts[0] == 0 && memcmp(counts, counts + 1, (count - 1) * sizeof *counts) == 0;
+}
+
+/* Much of a fine mesh gets nothing in a small batch, or ever. */
+static bool is_untouched(const folding *job, const uint64_t *counts, size_t count)
+{
+    return !job->layout->is_signed && are_zero(counts, count) &&
+           are_zero(counts + job->params->fine_sums, count);
 }
 
 static void fold_part(const folding *job, size_t first, size_t count)
@@ -91,6 +132,8 @@ static void fold_part(const folding *job, size_t first, size_t count)
     const tally_layout *layout = job->layout;
     uint64_t *counts = job->counts + layout->first + first;
     size_t fine = (size_t)job->params->fine_sums;
+    if (is_untouched(job, counts, count))
+        return;
     double values[PART_VALUES];
     take_counts(counts, fine, count, values);
     if (layout->is_signed) {
@@ -104,11 +147,14 @@ static void fold_part(const folding *job, size_t first, size_t count)
     double *sums = job->sums + 2 * first;
     const double per_count = job->per_count;
     size_t columns = (size_t)layout->column_count;
-    for (size_t i = 0, column = first % columns; i < count; i++) {
-        double value = values[i] * per_count * layout->units[column];
-        sums[2 * i] += value;
-        sums[2 * i + 1] += value * value;
-        column = column + 1 < columns ? column + 1 : 0;
+    for (size_t start = 0; start < columns && start < count; start++) {
+        const double unit = layout->units[(first + start) % columns];
+        for (size_t i = start; i < count; i += columns)
+            values[i] = values[i] * per_count * unit;
+    }
+    for (size_t i = 0; i < count; i++) {
+        sums[2 * i] += values[i];
+        sums[2 * i + 1] += values[i] * values[i];
     }
 }
 
@@ -126,6 +172,11 @@ static void add_up(const transport_engine *engine, folding *job)
     size_t size = (size_t)job->params->copy_size;
     if (job->params->copies > 1)
         thread_pool_run(host_threads(engine), parts_of(size), merge_copies, job);
+    if (job->params->kept_apart)
+        thread_pool_run(host_threads(engine),
+                        parts_of((size_t)job->params->kept_apart) *
+                            (job->params->fine_sums ? 2 : 1),
+                        merge_kept_apart, job);
     if (rank_count(engine->ranks) == 1)
         return;
     /* Any saturated sum tells the others. */
@@ -147,10 +198,10 @@ mote_status fold_tallies(transport_engine *engine, const tally_record *tallies,
 
     folding job = {.params = params,
                    .has_overflowed = engine->travel.has_overflowed,
+                   .workers = engine->home.worker_groups,
                    .per_count = strength / (histories * params->scale)};
-    size_t bytes = (size_t)params->copy_size * (size_t)params->copies * sizeof *job.counts;
-    MOTE_TRY(device_map(engine->home.target, engine->home.sums, bytes, MAP_UPDATE,
-                        (void **)&job.counts, error));
+    MOTE_TRY(device_map(engine->home.target, engine->home.sums, sum_bytes(&engine->home),
+                        MAP_UPDATE, (void **)&job.counts, error));
     add_up(engine, &job);
     *has_overflowed = job.has_overflowed;
     for (int i = 0; i < model->tally_count && !*has_overflowed; i++) {

@@ -47,6 +47,7 @@ mote_status allocate_rounds(transport_engine *engine, mote_error *error)
     ARENA_NEW(memory, engine->combed, sites, error);
     ARENA_NEW(memory, engine->splits, copies, error);
     ARENA_NEW(memory, engine->reborn, copies, error);
+    ARENA_NEW(memory, engine->birth_weights, smaller(engine->share_room, MAX_WAVE), error);
     ARENA_NEW(memory, engine->parts, part_count(engine->share_room) + 1, error);
     ARENA_NEW(memory, engine->reports, rank_count(engine->ranks), error);
     size_t item = copies ? sizeof(birth_record) : sizeof(fission_site);

@@ -59,6 +59,36 @@ static mote_status append_copies(transport_engine *engine, const birth_record *c
     return device_unmap(engine->here->target, engine->here->births, error);
 }
 
+typedef struct {
+    const float *weights;
+    int count;
+    share_part *parts;
+} weighing;
+
+static void weigh_parts(void *context, int thread, int first, int end)
+{
+    (void)thread;
+    const weighing *job = context;
+    for (int part = first; part < end; part++) {
+        int start = part * PART_HISTORIES;
+        job->parts[part].birth_weight =
+            sum_weights(job->weights + start, (int)clamped(job->count - start, PART_HISTORIES));
+    }
+}
+
+static mote_status weigh_births(transport_engine *engine, fixed_sum *weight, mote_error *error)
+{
+    int count = engine->params.count;
+    size_t offset = (size_t)BIRTH_WEIGHT * (size_t)engine->params.stride * sizeof(float);
+    MOTE_TRY(device_read(engine->here->target, engine->here->births, offset,
+                         (size_t)count * sizeof(float), engine->birth_weights, error));
+    weighing job = {engine->birth_weights, count, engine->parts};
+    thread_pool_run(host_threads(engine), part_count(count), weigh_parts, &job);
+    for (int part = 0; part < part_count(count); part++)
+        *weight += engine->parts[part].birth_weight;
+    return MOTE_OK;
+}
+
 static mote_status start_next_wave(transport_engine *engine, mote_error *error)
 {
     round_state *round = &engine->batch.round;

@@ -13,8 +13,9 @@ enum {
 };
 _Static_assert(BIRTH_BYTES >= sizeof(history_outcome), "births are a wave's largest array");
 
-/* Private copies of the tallies spare atomic adds, as long as they are small. */
-#define TALLY_COPY_BYTES ((size_t)256 << 20)
+/* Private copies of the tallies spare atomic adds, as long as they are small. Of larger ones,
+ * threads keep only the first sums apart. */
+enum { PRIVATE_BYTES = 4 << 20, DEVICE_COPY_BYTES = 8 << 20, KEPT_APART = 1 << 15 };
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -54,17 +55,24 @@ static mote_status allocate_waves(station *place, mote_error *error)
     return device_replace(target, sizeof(wave_status), &place->status, error);
 }
 
+size_t sum_bytes(const station *place)
+{
+    return sizeof(uint64_t) * ((size_t)place->tally_copies * (size_t)place->tally_size +
+                               2 * (size_t)place->worker_groups * (size_t)place->kept_apart);
+}
+
 static mote_status allocate_copies(station *place, mote_error *error)
 {
     const device_traits *traits = device_describe(place->target);
     size_t bytes = (size_t)place->tally_size * sizeof(uint64_t);
     size_t groups = (size_t)place->worker_groups;
-    size_t room = smaller(TALLY_COPY_BYTES / 32, spare_bytes(traits));
+    size_t room = smaller(DEVICE_COPY_BYTES, spare_bytes(traits));
     size_t copies = traits->is_native
-                        ? (TALLY_COPY_BYTES / bytes >= groups ? groups : 1)
+                        ? (bytes <= PRIVATE_BYTES ? groups : 1)
                         : larger(smaller(smaller(groups, MAX_TALLY_COPIES), room / bytes), 1);
     place->tally_copies = (int)copies;
-    return device_replace(place->target, bytes * copies, &place->sums, error);
+    place->kept_apart = traits->is_native && copies < groups ? KEPT_APART : 0;
+    return device_replace(place->target, sum_bytes(place), &place->sums, error);
 }
 
 mote_status furnish_station(const station *home, station *place, mote_error *error)
@@ -153,14 +161,13 @@ mote_status allocate_sums(transport_engine *engine, mote_error *error)
         engine->are_sums_clear = true;
     }
     tallies->copies = home->tally_copies;
+    tallies->kept_apart = home->kept_apart;
     tallies->is_shared = home->tally_copies < home->worker_groups;
     return MOTE_OK;
 }
 
 mote_status clear_sums(transport_engine *engine, mote_error *error)
 {
-    const tally_params *tallies = &engine->params.tallies;
-    size_t bytes = (size_t)tallies->copies * (size_t)tallies->copy_size * sizeof(uint64_t);
     forget_sums_away(&engine->travel);
-    return device_zero(engine->home.target, engine->home.sums, 0, bytes, error);
+    return device_zero(engine->home.target, engine->home.sums, 0, sum_bytes(&engine->home), error);
 }

@@ -16,6 +16,7 @@ typedef struct {
     int worker_groups, group_size;
     int stride; /* room for histories in a wave */
     int tally_copies, tally_size;
+    int kept_apart; /* as in tally_params; the threads' own sums follow the shared ones */
     size_t pool_bytes, table_bytes;
     device_buffer *tables, *sites, *births, *pools, *outcomes, *sums, *status, *located;
 } station;
@@ -49,6 +50,7 @@ mote_status allocate_sums(transport_engine *engine, mote_error *error);
 mote_status patch_tables(transport_engine *engine, int32_t offset, const void *data, size_t bytes,
                          mote_error *error);
 
+size_t sum_bytes(const station *place);
 mote_status clear_sums(transport_engine *engine, mote_error *error);
 
 /* Gives a station buffers like home's, with waves as large as its device can hold. */

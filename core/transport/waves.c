@@ -62,21 +62,6 @@ mote_status start_wave(transport_engine *engine, const fission_site *sites, int 
     return MOTE_OK;
 }
 
-mote_status weigh_births(transport_engine *engine, fixed_sum *weight, mote_error *error)
-{
-    enum { PART = 4096 };
-    float weights[PART];
-    const transport_params *params = &engine->params;
-    for (int first = 0; first < params->count; first += PART) {
-        int count = params->count - first < PART ? params->count - first : PART;
-        size_t offset = (size_t)BIRTH_WEIGHT * (size_t)params->stride + (size_t)first;
-        MOTE_TRY(device_read(engine->here->target, engine->here->births, offset * sizeof *weights,
-                             count * sizeof *weights, weights, error));
-        *weight += sum_weights(weights, count);
-    }
-    return MOTE_OK;
-}
-
 static lane_usage usage_of(const wave_status *status, int count)
 {
     const lane_census *census = &status->lanes;

@@ -40,6 +40,7 @@ KERNEL_FN void add_counts(counters *to, vint index, vfloat amount, vmask mask)
 }
 
 #define settle_counts(to) ((void)0)
+#define keep_counts_apart(to, count, second_run, start) ((void)0)
 
 #else
 
@@ -57,6 +58,7 @@ typedef struct {
     uint64_t *sums;
     bool is_shared;
     bool has_overflowed; /* sums only grow, so this does not depend on the order of the adds */
+    uint32_t apart_count, second_run, apart_start;
     size_t waiting;
     int32_t indices[WAITING_COUNTS + LANES];
     union {
@@ -65,6 +67,26 @@ typedef struct {
     } amounts;
 } counters;
 
+/* Shared sums that every thread hits would pass from cache to cache. Adds to the first `count`, and
+ * to as many from `second_run` on, go instead to twice `count` from `start` on. */
+KERNEL_FN void keep_counts_apart(counters *to, int count, int second_run, int start)
+{
+    to->apart_count = (uint32_t)count;
+    to->second_run = second_run ? (uint32_t)second_run : UINT32_MAX;
+    to->apart_start = (uint32_t)start;
+}
+
+KERNEL_FN void redirect_counts(counters *to)
+{
+    const uint32_t count = to->apart_count, second_run = to->second_run, start = to->apart_start;
+    for (size_t i = 0, waiting = to->waiting; i < waiting; i++) {
+        uint32_t index = (uint32_t)to->indices[i];
+        uint32_t in_run = index - (index >= second_run ? second_run : 0);
+        uint32_t apart = start + in_run + (index >= second_run ? count : 0);
+        to->indices[i] = (int32_t)(in_run < count ? apart : index);
+    }
+}
+
 /* Call it after the last add_counts. */
 RARE_FN void settle_counts(counters *to)
 {
@@ -72,6 +94,7 @@ RARE_FN void settle_counts(counters *to)
     size_t waiting = to->waiting;
     unsigned overflows = 0;
     if (to->is_shared) {
+        redirect_counts(to);
         for (size_t i = 0; i < waiting; i++)
             __builtin_prefetch(&sums[to->indices[i]], 1);
         for (size_t i = 0; i < waiting; i++) {

@@ -62,6 +62,8 @@ KERNEL_FN void open_scoreboard(scoreboard *board, const transport_params *params
     board->groups = params->physics.groups;
     board->counts.sums = sums + copy * (size_t)params->tallies.copy_size;
     board->counts.is_shared = params->tallies.is_shared != 0;
+    keep_counts_apart(&board->counts, params->tallies.kept_apart, params->tallies.fine_sums,
+                      params->tallies.copy_size + 2 * group * params->tallies.kept_apart);
 }
 
 KERNEL_FN void report_progress(wave *run)

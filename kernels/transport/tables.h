@@ -175,9 +175,10 @@ typedef struct {
 typedef struct {
     int32_t scorers[EVENT_COUNT], scorer_counts[EVENT_COUNT];
     int32_t copies, copy_size, is_shared;
-    float scale;       /* counts per unit of score */
-    int32_t fine_sums; /* where the second tier of sums begins, if there is one */
-    float k;           /* weights the heating that does not come from fission */
+    int32_t kept_apart; /* sums at the start of each tier that CPU threads do not share */
+    float scale;        /* counts per unit of score */
+    int32_t fine_sums;  /* where the second tier of sums begins, if there is one */
+    float k;            /* weights the heating that does not come from fission */
 } tally_params;
 
 /* Windows spread weights over many decades. Amounts below the threshold then go to a second tier

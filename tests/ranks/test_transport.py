@@ -71,8 +71,9 @@ def ball_beside_a_trap(most_lost):
               <cell id="2" material="void" region="-2"/></geometry>"""
     source = '<source strength="0.02"><space type="point" parameters="20 0 0"/></source>'
     limit = f"<max_lost_particles>{most_lost}</max_lost_particles>"
-    model = subcritical_ball(("</geometry>", trap), setting(source + limit))
-    return f"{model} --particles 300 --batches 1"
+    unscored = ('<tally id="1" filters="1 2" scores="flux"/>', "")
+    model = subcritical_ball(("</geometry>", trap), setting(source + limit), unscored)
+    return f"{model} --particles 300 --batches 1 --no-flux-mesh"
 
 
 def continuous():
@@ -116,6 +117,19 @@ def test_ranks_on_different_devices_agree():
     run(transport(C5G7, "1"))
     choices = ["--device cpu:baseline", "--threads 2", "--device cpu"]
     run(*(transport(f"{C5G7} {choice}", "3") for choice in choices))
+    assert_same("3", contents("1"))
+
+
+@pytest.mark.parametrize("windows", ["off", "generate"])
+def test_threads_that_share_a_large_tally_give_the_same_bytes(windows):
+    """Its 600,000 sums are too many for a copy on each thread; the small one's are kept apart."""
+    large = """<mesh id="2" dimension="100 100 60" lower_left="-3 -3 -3" upper_right="3 3 3"/>
+               <filter id="3" type="mesh" bins="2"/><tally id="2" filters="3" scores="flux"/>"""
+    model = subcritical_ball(("<tallies>", f"<tallies>{large}"))
+    job = f"{model} --particles 2000 --batches 2 --weight-windows {windows} --window-trials 1"
+    for threads in (1, 3):
+        Path(str(threads)).mkdir()
+        run(f"{MOTE} transport {job} --device cpu --threads {threads} -o {threads}/out.h5")
     assert_same("3", contents("1"))
 
 

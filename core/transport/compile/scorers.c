@@ -376,13 +376,26 @@ static mote_status lay_out_tally(const tally_compiler *compiler, size_t first, a
     return MOTE_OK;
 }
 
+/* The smallest tallies come first, since each thread has the first sums to itself. */
+enum { SIZE_CLASSES = 4 };
+
+static int size_class(const transport_model *model, int tally)
+{
+    double values = (double)tally_value_count(model, &model->tallies[tally]);
+    return (values > 0x1p8) + (values > 0x1p12) + (values > 0x1p16);
+}
+
 mote_status compile_tallies(const compilation *job, tracking_method tracking, arena *memory,
                             tally_layout *layouts, tally_params *params)
 {
     word_table scorers[EVENT_COUNT] = {{0}};
     mote_status status = MOTE_OK;
     size_t sums = 0;
-    for (int i = 0; i < job->model->tally_count && status == MOTE_OK; i++) {
+    int count = job->model->tally_count;
+    for (int turn = 0; turn < SIZE_CLASSES * count && status == MOTE_OK; turn++) {
+        int i = turn % count;
+        if (size_class(job->model, i) != turn / count)
+            continue;
         arena scratch = {0};
         compilation own = *job;
         own.scratch = &scratch;

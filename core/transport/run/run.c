@@ -1,5 +1,6 @@
 #include "core/transport/run/run.h"
 
+#include "core/device/thread_pool.h"
 #include "core/transport/check.h"
 #include "core/transport/compilation.h"
 #include "core/transport/edit/edits.h"
@@ -60,21 +61,40 @@ static mote_status prepare_energy_sums(mote_transport *run, mote_error *error)
     return MOTE_OK;
 }
 
+typedef struct {
+    const energy_sum *sum;
+    const double *by_bin;
+} energy_update;
+
+enum { PART_SUMS = 256 };
+
 /* The last batch's score is what the running sums have gained. */
-static void update_energy_sum(const energy_sum *sum, const double *by_bin)
+static void update_energy_parts(void *context, int thread, int first, int end)
 {
-    double *value = sum->sums;
-    for (size_t first = 0; first < sum->value_count; first += sum->bin_stride) {
-        const double *block = by_bin + 2 * first * sum->bin_count;
-        for (size_t i = 0; i < sum->bin_stride; i++, value += 2) {
-            double total = 0;
-            for (size_t bin = 0; bin < sum->bin_count; bin++)
-                total += block[2 * (bin * sum->bin_stride + i)];
-            double gain = total - value[0];
-            value[0] = total;
-            value[1] += gain * gain;
-        }
+    (void)thread;
+    const energy_update *job = context;
+    const energy_sum *sum = job->sum;
+    size_t start = (size_t)first * PART_SUMS, stop = (size_t)end * PART_SUMS;
+    size_t in_block = start % sum->bin_stride;
+    for (size_t i = start; i < stop && i < sum->value_count; i++) {
+        const double *by_bin = job->by_bin + 2 * ((i - in_block) * sum->bin_count + in_block);
+        double total = 0;
+        for (size_t bin = 0; bin < sum->bin_count; bin++)
+            total += by_bin[2 * bin * sum->bin_stride];
+        double *value = sum->sums + 2 * i;
+        double gain = total - value[0];
+        value[0] = total;
+        value[1] += gain * gain;
+        in_block = in_block + 1 < sum->bin_stride ? in_block + 1 : 0;
     }
+}
+
+static void update_energy_sum(const mote_transport *run, int tally)
+{
+    energy_update job = {&run->energy_sums[tally], run->record->tallies[tally].sums};
+    int parts = (int)((job.sum->value_count + PART_SUMS - 1) / PART_SUMS);
+    if (parts > 0)
+        thread_pool_run(engine_threads(run->engine), parts, update_energy_parts, &job);
 }
 
 /* ---- Estimates and triggers ---- */
@@ -214,7 +234,7 @@ mote_status run_step(mote_transport *run, mote_error *error)
     MOTE_TRY(engine_advance(run->engine, error));
     if (run->record->batches_done > done) {
         for (int i = 0; is_active && i < run->model.tally_count; i++)
-            update_energy_sum(&run->energy_sums[i], run->record->tallies[i].sums);
+            update_energy_sum(run, i);
         run_plan(run);
     }
     *(is_active ? &run->active_seconds : &run->inactive_seconds) += run_clock() - start;
