@@ -114,7 +114,7 @@ mote_status open_admitted(const opencl_candidate *candidate, const mote_device_s
 static mote_status open_cpu(instruction_set isa, const mote_device_settings *settings,
                             device **opened, mote_error *error)
 {
-    int sharers = settings->ranks ? settings->ranks->local_count : 1;
+    int sharers = settings->ranks ? settings->ranks->core_sharers : 1;
     int threads = settings->threads ? (int)settings->threads : default_threads(sharers);
     mote_status status = new_device(settings, opened, error);
     if (status == MOTE_OK)

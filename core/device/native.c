@@ -62,16 +62,17 @@ instruction_set widest_instruction_set(void)
     return isa;
 }
 
-int default_threads(int local_ranks)
+int default_threads(int core_sharers)
 {
     /* Batch systems and OpenMC's users state a job's share of the machine this way. */
     const char *stated = getenv("OMP_NUM_THREADS");
     long threads = stated ? strtol(stated, NULL, 10) : 0;
     if (threads < 1) {
         cpu_set_t allowed;
-        threads = sysconf(_SC_NPROCESSORS_ONLN) / (local_ranks > 1 ? local_ranks : 1);
+        threads = sysconf(_SC_NPROCESSORS_ONLN);
         if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) < threads)
             threads = CPU_COUNT(&allowed);
+        threads /= core_sharers > 1 ? core_sharers : 1;
     }
     return threads < 1 ? 1 : threads < MAX_THREADS ? (int)threads : MAX_THREADS;
 }

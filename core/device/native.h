@@ -14,7 +14,7 @@ instruction_set widest_instruction_set(void);
 
 /* OMP_NUM_THREADS, or else the cores that this process may use, up to its share of the machine's.
  */
-int default_threads(int local_ranks);
+int default_threads(int core_sharers);
 
 device_traits native_describe(instruction_set isa, int threads);
 

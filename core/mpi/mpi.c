@@ -1,5 +1,6 @@
 #include "mote/mpi.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -110,6 +111,21 @@ static mote_status fail(mote_error *error, mote_status status, const char *messa
     return status;
 }
 
+/* A launcher may bind each rank to cores of its own, several to one socket, or none at all. */
+static int count_core_sharers(MPI_Comm machine)
+{
+    cpu_set_t allowed;
+    bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    int own[CPU_SETSIZE], all[CPU_SETSIZE];
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        own[core] = !is_known || CPU_ISSET(core, &allowed);
+    MPI_Allreduce(own, all, CPU_SETSIZE, MPI_INT, MPI_SUM, machine);
+    int most = 1;
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        most = own[core] && all[core] > most ? all[core] : most;
+    return most;
+}
+
 static void find_place(mpi_ranks *self)
 {
     MPI_Comm machine;
@@ -117,7 +133,7 @@ static void find_place(mpi_ranks *self)
     MPI_Comm_size(self->communicator, &self->table.count);
     MPI_Comm_split_type(self->communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_rank(machine, &self->table.local_rank);
-    MPI_Comm_size(machine, &self->table.local_count);
+    self->table.core_sharers = count_core_sharers(machine);
     MPI_Comm_free(&machine);
 }
 

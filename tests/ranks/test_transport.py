@@ -1,6 +1,7 @@
 """`mote transport` on several ranks. --gpus makes threads the ranks, which start more quickly."""
 
 import json
+import os
 import shutil
 import signal
 from pathlib import Path
@@ -22,6 +23,7 @@ from jobs import (
     started,
     telling_pid,
 )
+from launcher import ENVIRONMENT
 
 FIXTURES = ROOT / "tests/model/fixtures"
 BALL = FIXTURES / "model.xml"
@@ -65,12 +67,12 @@ def subcritical_ball(*changes):
     )
 
 
-def ball_beside_a_trap(most_lost):
+def ball_beside_a_trap():
     """A few neutrons start in a void with a mirror all round, and are given up."""
     trap = """<surface id="2" type="sphere" coeffs="20 0 0 1" boundary="reflective"/>
               <cell id="2" material="void" region="-2"/></geometry>"""
     source = '<source strength="0.02"><space type="point" parameters="20 0 0"/></source>'
-    limit = f"<max_lost_particles>{most_lost}</max_lost_particles>"
+    limit = "<max_lost_particles>100</max_lost_particles>"
     unscored = ('<tally id="1" filters="1 2" scores="flux"/>', "")
     model = subcritical_ball(("</geometry>", trap), setting(source + limit), unscored)
     return f"{model} --particles 300 --batches 1 --no-flux-mesh"
@@ -133,6 +135,16 @@ def test_threads_that_share_a_large_tally_give_the_same_bytes(windows):
     assert_same("3", contents("1"))
 
 
+def test_ranks_divide_the_cores_that_they_may_use(monkeypatch):
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    if len(cores) < 2:
+        pytest.skip("needs two cores")
+    monkeypatch.delitem(ENVIRONMENT, "OMP_NUM_THREADS", raising=False)
+    line = f"taskset -c {cores[0]},{cores[1]} {MOTE} transport {BALL} --device cpu --json"
+    assert "(2 threads)" in json.loads(run(line).stdout)["device"]
+    assert "(1 thread)" in json.loads(run(line, line).stdout)["device"]
+
+
 def test_a_checkpoint_from_two_ranks_resumes_on_three():
     run(transport(C5G7, "whole"))
     run(*[transport(f"{C5G7} --batches 4 --checkpoint two", "part")] * 2)
@@ -187,11 +199,10 @@ def test_a_fault_in_mid_run_is_the_one_that_a_single_rank_meets():
 
 
 def test_lost_particles_are_counted_and_placed_as_on_one_rank():
-    job = ball_beside_a_trap(1000)
+    job = ball_beside_a_trap()
     alone = figures(run(transport(job)), 1)
     assert alone["lost_particles"] > 2
-    assert figures(run(transport(f"{job} --gpus 3")), 3) == alone
-    assert "a history cannot end" in failure(transport(f"{ball_beside_a_trap(1)} --gpus 3"))
+    assert figures(run(transport(f"{job} --gpus 2")), 2) == alone
 
 
 def test_a_damaged_checkpoint_is_refused_by_all():

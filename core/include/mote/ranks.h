@@ -34,7 +34,8 @@ typedef struct mote_message {
  * may be used again. If ranks cannot reach each other they end the job, as MPI does by default. */
 typedef struct mote_ranks {
     int rank, count;
-    int local_rank, local_count; /* among the ranks on this machine */
+    int local_rank;   /* among the ranks on this machine */
+    int core_sharers; /* how many ranks may run on the same cores as this one */
     void *context;
 
     /* `all` receives every rank's `bytes`, in the order of the ranks. */

@@ -1,11 +1,11 @@
 /* Decodes pairs, ahead of their use. */
 #include "core/io/recording/recording.h"
 
+#include "core/device/native.h"
 #include "mote/ranks.h"
 
 #include <pthread.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_READERS = 6, HELD_PAIRS = 2, READ_AHEAD_PIXELS = 16000000 };
 
@@ -181,7 +181,7 @@ static size_t readers_wanted(const mote_recording *recording)
 {
     int64_t threads = recording->settings.device.threads;
     const mote_ranks *ranks = recording->settings.device.ranks;
-    int64_t cores = sysconf(_SC_NPROCESSORS_ONLN) / (ranks ? ranks->local_count : 1);
+    int64_t cores = default_threads(ranks ? ranks->core_sharers : 1);
     int64_t wanted = ((threads > 0 ? threads : cores) + 1) / 2;
     int64_t room = READ_AHEAD_PIXELS / ((int64_t)recording->width * recording->height);
     wanted = wanted < room ? wanted : room;
