@@ -29,7 +29,7 @@ SPEED_CASES = [
     ("c5g7-2d", 1_000, 400, None, None),
     ("c5g7-2d", 10_000, 40, 1.85, None),
     ("c5g7-2d", 100_000, 4, 1.85, 1.8),
-    ("c5g7-3d-200^3", 100_000, 3, None, None),
+    ("c5g7-3d-200^3", 100_000, 5, None, None),
 ]
 HOST_CASES = [
     ("c5g7-2d", 1_000, 200),
@@ -39,17 +39,22 @@ HOST_CASES = [
 ]
 LATENCY, BANDWIDTH = 5e-6, 1e9  # assumed of a cluster, for each rank: s, and bytes/s
 SITE_BYTES = 32
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[2:], check=True, close_fds=False)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=open(sys.argv[1], "a"))
+"""
 
 
 def start(command, folder):
-    words = list(map(str, command))
-    return subprocess.Popen(words, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([*map(str, command)], cwd=folder, env=ENVIRONMENT, text=True, **pipes)
 
 
 def answer(job):
-    output = job.communicate()[0]
+    output, said = job.communicate()
     if job.returncode:
-        sys.exit(f"{job.args} failed")
+        sys.exit(said)
     return json.loads(output)
 
 
@@ -107,12 +112,29 @@ def host(options, top):
     return True
 
 
-def efficiency(batch, ranks, work, moved):
+def seconds_talking(batch, ranks, moved):
     """Trees for gathers, and reduce-scatter with allgather for sums."""
     calls = batch["gathers"][0] + batch["broadcasts"][0] + 2 * batch["sums"][0]
-    steps = calls * math.ceil(math.log2(ranks)) + batch["sends"][0]
+    steps = calls * math.ceil(math.log2(ranks)) + 2
     volume = ranks * batch["gathers"][1] + batch["broadcasts"][1] + 2 * batch["sums"][1] + moved
-    return work / (work + steps * LATENCY + volume / BANDWIDTH)
+    return steps * LATENCY + volume / BANDWIDTH
+
+
+def estimate(top, spread):
+    print(f"\nEstimate for 1,000 ranks, at {1e6 * LATENCY:g} us and {BANDWIDTH / 1e9:g} GB/s")
+    sample, light_host = 50_000, None
+    for name in MODELS:
+        alone, batch = probe(top / name, 1, sample, 2), probe(top / name, 2, 4_000, 2)
+        light_host = light_host or seconds_of(alone) - alone["kernels"]
+        # Every rank folds the whole tally, so what a large one adds on the host is not shared.
+        folding = seconds_of(alone) - alone["kernels"] - light_host
+        history = (alone["kernels"] + light_host) / sample
+        print(f"{name}: {1e6 * history:.1f} us a history, and {1e3 * folding:.0f} ms to fold")
+        for each in (1_000, 10_000, 100_000, 1_000_000):
+            lost = folding + seconds_talking(batch, 1000, SITE_BYTES * spread * (1000 * each) ** 0.5)
+            # The slowest of 1,000 is 3.2 deviations late, and a history's cost varies by its mean.
+            lost += 3.2 * history * math.sqrt(each)
+            print(f"{each:12,} a rank{each * history / (each * history + lost):6.0%}", flush=True)
 
 
 def messages(_, top):
@@ -126,18 +148,7 @@ def messages(_, top):
         spreads.append(batch["sends"][1] / SITE_BYTES / math.sqrt(share * ranks))
         counts = (f"{batch[kind][0]:7.1f}{batch[kind][1]:9,.0f}" for kind in kinds)
         print(f"{ranks:5}", *counts, f"{spreads[-1]:10.2f}", sep="", flush=True)
-
-    print(f"\nEstimate for 1,000 ranks, at {1e6 * LATENCY:g} us and {BANDWIDTH / 1e9:g} GB/s")
-    for name in MODELS:
-        alone = probe(top / name, 1, 20_000, 2)
-        batch = probe(top / name, 2, 4_000, 2)
-        for each in (1_000, 10_000, 100_000, 1_000_000):
-            work = alone["kernels"] * each / 20_000
-            moved = SITE_BYTES * max(spreads) * math.sqrt(1000 * each)
-            # Every rank folds the whole tally, so the host's work counts as lost.
-            fixed = min(seconds_of(alone) - alone["kernels"], 1.0) if "200" in name else 0
-            share = efficiency(batch, 1000, work + fixed, moved) * work / (work + fixed)
-            print(f"{name:16}{each:10,} a rank{share:8.0%} efficient", flush=True)
+    estimate(top, max(spreads))
     return True
 
 
@@ -146,8 +157,8 @@ def memory(_, top):
     print(f"Peak memory at {share:,} particles a rank, MiB")
     peaks = {}
     for ranks in (2, 3, 4, 8):
-        timed = ["time", "--append", "--output", f"{ranks}.kb", "--format", "%M"]
-        command = timed + transport(share * ranks, 1) + ["--checkpoint", f"{ranks}.checkpoint"]
+        command = [sys.executable, "-c", PEAK_MEMORY, f"{ranks}.kb", *transport(share * ranks, 1)]
+        command += ["--checkpoint", f"{ranks}.checkpoint"]
         answer(start(mpirun(*[command] * ranks), top / "c5g7-2d"))
         sizes = [int(line) / 1024 for line in (top / f"c5g7-2d/{ranks}.kb").read_text().split()]
         peaks[ranks] = max(sizes)
