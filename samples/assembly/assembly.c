@@ -11,7 +11,7 @@ enum { FUEL = 1, COOLANT = 2, PIN_MESH = 1, LAYER_MESH = 2 };
 enum { MOST_STEPS = 100, SETTLING_BATCHES = 10 };
 
 static const double POWER = 6e6;   /* W */
-static const double TOLERANCE = 4; /* K */
+static const double TOLERANCE = 7; /* K */
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \

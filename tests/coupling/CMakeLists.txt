@@ -29,16 +29,18 @@ endif()
 
 find_program(PVPYTHON pvpython REQUIRED)
 find_program(XVFB_RUN xvfb-run REQUIRED)
-set(with_display "${XVFB_RUN}" --auto-servernum --server-args=-noreset)
-set(launcher_assembly ${with_display})
-set(launcher_catalyst ${with_display})
-set(launcher_live "${CMAKE_CURRENT_SOURCE_DIR}/isolated.sh")
+set(pvpython "${XVFB_RUN}" --auto-servernum --server-args=-noreset "${PVPYTHON}" --disable-registry
+    --no-mpi)
+set(launcher_assembly ${pvpython})
+set(launcher_catalyst ${pvpython})
+set(launcher_live "${CMAKE_CURRENT_SOURCE_DIR}/isolated.sh" "${XVFB_RUN}" --auto-servernum
+    "--server-args=-noreset -screen 0 1280x1024x24" "${MOTE_TEST_PYTHON}")
 list(APPEND environment "PV_PLUGIN_PATH=${PROJECT_BINARY_DIR}/plugins" "CMAKE=${CMAKE_COMMAND}"
      "MOTE_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
      "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/host")
 foreach(name IN ITEMS assembly catalyst live)
-    add_test(NAME coupling.${name} COMMAND ${launcher_${name}} "${PVPYTHON}" --disable-registry
-             --no-mpi "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+    add_test(NAME coupling.${name} COMMAND ${launcher_${name}}
+             "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
     set_tests_properties(coupling.${name} PROPERTIES LABELS coupling SKIP_RETURN_CODE 77
                          ENVIRONMENT "${environment}")
 endforeach()

@@ -70,7 +70,7 @@ class Assembly(unittest.TestCase):
     def test_power_is_conserved_and_moves_towards_the_denser_coolant(self):
         self.assertAlmostEqual(self.extract("fuel", "power").sum() / 6e6, 1, places=4)
         self.assertTrue(np.all(np.diff(self.extract("coolant", "density")) < 0))
-        # The model is symmetric, and one step's offset has a standard deviation of about 0.02.
+        # The model is symmetric, and fresh runs scatter by less than a quarter of this.
         self.assertLess(offset(self.extract("fuel", "power")), -0.04)
 
     def test_the_last_step_matches_fresh_runs_of_its_state(self):
@@ -86,7 +86,9 @@ class Assembly(unittest.TestCase):
             k, deviation = statepoint["k_combined"][()]
         coupled = offset(self.extract("neutrons", "kappa_fission"))
         print(f"k {k:.5f} +/- {deviation:.5f}, fresh {ks.mean():.5f}")
-        print(f"offset {coupled:.3f}, fresh {offsets.mean():.3f} +/- {offsets.std(ddof=1):.3f} each")
+        print(
+            f"offset {coupled:.3f}, fresh {offsets.mean():.3f} +/- {offsets.std(ddof=1):.3f} each"
+        )
         self.assertLess(deviation, 0.003)
         self.assertLess(abs(k - ks.mean()), 4 * np.hypot(deviation, deviations.mean() / 6**0.5))
         # Batches are correlated, so the spread of whole runs gives the offset's error.

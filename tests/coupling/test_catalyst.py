@@ -133,6 +133,15 @@ class Command(unittest.TestCase):
         self.assertIn("absent.py", done.stderr)
         self.assertFalse(Path("never.vti").exists())
 
+    def test_ranks_publish_the_whole_mesh(self):
+        script = SAMPLES / "assembly" / "batches.py"
+        options = [*SHORT, "--batches", 10, "--catalyst", script, "-o", "ranks.vti"]
+        done = launch(*MPIRUN, 2, PROGRAMS / "mote", "transport", MODEL, *options)
+        self.assertNotRegex(done.stderr, "ERR|WARN|Traceback|failed")
+        self.assertEqual(len(list(Path("extracts/batch_000010").iterdir())), 2)
+        extract = values("extracts/batch_000010.pvti", "flux")
+        np.testing.assert_equal(extract, values("ranks.vti", "flux"))
+
     def test_the_core_links_no_vtk(self):
         libraries = launch("ldd", PROGRAMS / "mote").stdout
         self.assertIn("libmote.so", libraries)
