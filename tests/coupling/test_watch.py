@@ -133,6 +133,16 @@ def test_names_bad_and_stray_files_and_keeps_its_place(rig):
     rig.assert_as_if_finished("--pairing", "pairs")
 
 
+def test_says_so_if_the_newest_frame_is_removed(rig):
+    for n in range(3):
+        (rig.camera / f"f{n}.pgm").write_bytes(frame(n))
+    rig.watch("--pairing", "sequence")
+    rig.await_steps(2)
+    (rig.camera / "f2.pgm").unlink()
+    assert "f2.pgm was removed" in rig.process.communicate(timeout=60)[1]
+    assert (rig.folder / "live_statistics.vti").exists()
+
+
 def test_ends_by_itself_when_idle(rig):
     for n in range(2):
         (rig.camera / f"f{n}.pgm").write_bytes(frame(n))

@@ -38,7 +38,7 @@ arrival *arrivals_find(const arrivals *folder, const char *path)
 static const arrival *next_alike(const arrivals *folder, const arrival *file)
 {
     for (const arrival *later = file + 1; later < folder->files + folder->count; later++)
-        if (are_named_alike(file->path, later->path))
+        if ((later->is_used || !later->is_gone) && are_named_alike(file->path, later->path))
             return later;
     return NULL;
 }
@@ -83,10 +83,14 @@ static void look_at(arrivals *folder, arrival *file)
     if (stamp != file->stamp) {
         file->stamp = stamp;
         file->is_whole = false;
+        file->is_gone = access(file->path, F_OK) != 0;
+        folder->has_news = true;
         folder->changed_at = file->changed_at = steady_seconds();
-    } else if (!file->is_whole && steady_seconds() - file->changed_at >= folder->settle) {
+    } else if (!file->is_whole && !file->is_gone &&
+               steady_seconds() - file->changed_at >= folder->settle) {
         file->is_whole =
             !has_writer(file->path) && (next_alike(folder, file) || decodes_to_its_end(file->path));
+        folder->has_news |= file->is_whole;
     }
 }
 
@@ -122,8 +126,6 @@ mote_status arrivals_scan(arrivals *folder, mote_error *error)
             const arrival *next = next_alike(folder, file);
             file->is_retired = next && (next->is_used || next->is_retired);
         }
-        /* Such as a temporary file, now renamed. */
-        file->is_retired |= !file->is_retired && !file->is_used && access(file->path, F_OK) != 0;
         if (!file->is_retired)
             look_at(folder, file);
     }
@@ -140,7 +142,7 @@ mote_status arrivals_list_whole(const arrivals *folder, arena *memory, const cha
     *count = 0;
     for (size_t i = 0; i < folder->count; i++) {
         const arrival *file = &folder->files[i];
-        bool waits = file->is_retired;
+        bool waits = file->is_retired || file->is_gone;
         for (size_t kind = 0; kind < kinds && !waits; kind++)
             waits = are_named_alike(unfinished[kind], file->path);
         if (!waits && file->is_whole)

@@ -10,6 +10,7 @@ typedef struct arrival {
     uint64_t stamp;
     double changed_at;
     bool is_whole;
+    bool is_gone;    /* such as a temporary file, now renamed */
     bool is_used;    /* by a pair that is done */
     bool is_retired; /* and so never looked at again */
 } arrival;
@@ -24,6 +25,7 @@ typedef struct arrivals {
     arrival *files; /* in natural order */
     size_t count, room;
     double changed_at;
+    bool has_news; /* a file has become whole, or has changed; for the caller to clear */
 } arrivals;
 
 /* Takes in new files and changes. Fails as find_images does, as in a folder that is still empty. */

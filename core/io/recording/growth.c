@@ -108,6 +108,19 @@ static void retire_strays(mote_recording *recording)
                              are_named_alike(file->path, frame_of(&recording->list, 0, 1)->path));
 }
 
+static mote_status check_last_pair(const mote_recording *recording, mote_error *error)
+{
+    for (int which = 0; which < 2; which++) {
+        const char *path = frame_of(&recording->list, recording->list.pair_count - 1, which)->path;
+        if (arrivals_find(&recording->growth->folder, path)->is_gone)
+            return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                             "%s was removed; the frames of the last %d pairs must stay, to pair "
+                             "the next ones by",
+                             path, KEPT_PAIRS);
+    }
+    return MOTE_OK;
+}
+
 static bool holds_last_pair(const pair_list *list, const char *const *paths, size_t count)
 {
     int found = 0;
@@ -125,6 +138,7 @@ static mote_status take_new_pairs(mote_recording *recording, arena *scratch, mot
     if (has_begun) {
         settings.pairing = (int)recording->list.pairing;
         retire_strays(recording);
+        MOTE_TRY(check_last_pair(recording, error));
     }
     const char **paths = NULL;
     size_t count = 0;
@@ -155,6 +169,9 @@ static mote_status look(mote_recording *recording, mote_error *error)
     growth->pause = fmax(SHORTEST_PAUSE, 10 * (steady_seconds() - start));
     growth->has_ended = growth->idle > 0 && start - growth->folder.changed_at >
                                                 fmax(growth->idle, growth->folder.settle);
+    if (!growth->folder.has_news && !growth->has_ended)
+        return MOTE_OK;
+    growth->folder.has_news = false;
     arena scratch = {0};
     mote_error cause = {""};
     status = take_new_pairs(recording, &scratch, &cause);

@@ -209,8 +209,10 @@ mote_status mote_watch_run(mote_recording *recording, const char *const *outputs
         recording->growth->has_run = true;
         status = follow(&run, error);
     }
-    if (status == MOTE_OK && recording->tally.results > 0)
-        status = write_statistics(&run, error);
+    if (recording->tally.results > 0) {
+        mote_status written = write_statistics(&run, status == MOTE_OK ? error : NULL);
+        status = status == MOTE_OK ? written : status;
+    }
     status = outputs_close(&run.outputs, status, error);
     arena_free(&run.memory);
     summarise_tally(recording);
