@@ -32,13 +32,13 @@ fuzz() {
     {
         time "$top/build-fuzz/bin/$(program_of "$1")" corpus -max_total_time="$seconds" \
             -malloc_limit_mb=512 -timeout=120 -print_final_stats=1 "${lengths[@]}" >log 2>&1
-    } 2>seconds || status=$?
+    } 2>times.log || status=$?
     if ((status != 0)); then
         echo "$1: A FINDING; see $PWD/log"
         grep -m 3 -E 'ERROR|runtime error|SUMMARY' log
         return 1
     fi
-    echo "$1: no finding in $(awk '/executed_units/ { print $2 }' log) inputs and $(<seconds)"
+    echo "$1: no finding in $(awk '/executed_units/ { print $2 }' log) inputs and $(<times.log)"
 }
 
 cmake -B build-fuzz --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
