@@ -57,7 +57,10 @@ async def test_response(gui):
     say(f"first picture: {await time_first_picture(gui, core):.2f} s")
     chooser = random.Random(1)
     pauses = sorted([await time_pause(gui, core, chooser.uniform(0.5, 2)) for _ in range(PAUSES)])
-    say(f"pause: median {statistics.median(pauses):.3f} s of " + " ".join(f"{p:.3f}" for p in pauses))
+    say(
+        f"pause: median {statistics.median(pauses):.3f} s of "
+        + " ".join(f"{p:.3f}" for p in pauses)
+    )
 
 
 main(globals())

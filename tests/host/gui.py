@@ -233,7 +233,9 @@ def start_paraview(script, names, options):
         Path(folder, "start.py").write_text(f"import gui\ngui.load({script.stem!r})\n")
         environment = os.environ | {
             "MOTE_GUI_TESTS": " ".join(names),
-            "PYTHONPATH": os.pathsep.join(map(str, [script.parent, Path(__file__).resolve().parent])),
+            "PYTHONPATH": os.pathsep.join(
+                map(str, [script.parent, Path(__file__).resolve().parent])
+            ),
             "XDG_RUNTIME_DIR": folder,
             "XDG_CONFIG_HOME": folder,
         }

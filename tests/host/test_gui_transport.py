@@ -45,7 +45,7 @@ async def test_run_pause_edit_resume_delete(gui):
 
     core = await open_core(gui)
     assert gui.text("Status") == "Ready: 0 of 1000000 batches"
-    assert simple.GetActiveView().GetXMLName() == "RenderView"
+    await gui.until(lambda: simple.GetActiveView().GetXMLName() == "RenderView")
 
     await gui.click("Run")
     await gui.until(lambda: gui.text("Result").startswith("k = "))

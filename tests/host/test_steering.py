@@ -155,7 +155,9 @@ class Edits(unittest.TestCase):
         view = simple.CreateRenderView()
         simple.ColorBy(simple.Show(source, view), ("CELLS", "flux_rel_err"))
         view.CameraPosition = [90, 90, 90]
-        simple.SetProperties(source, SliceOrigin="1 2 3", Probe=1, Tracks=3, Mesh=4, Edit="densities")
+        simple.SetProperties(
+            source, SliceOrigin="1 2 3", Probe=1, Tracks=3, Mesh=4, Edit="densities"
+        )
         simple.Render(view)
         simple.Delete(view)
         assert_same_data(output_of(source), first)
@@ -198,7 +200,9 @@ class Edits(unittest.TestCase):
         for each in list(simple.GetSources().values()):
             simple.Delete(each)
         source = open_ball()
-        simple.SetProperties(source, Densities=["8 light water: 1 macro", "0.5", "1 fuel: 1 macro", ""], Seed=3)
+        simple.SetProperties(
+            source, Densities=["8 light water: 1 macro", "0.5", "1 fuel: 1 macro", ""], Seed=3
+        )
         first = output_of(source)
         simple.SaveState("ball.pvsm")
         script = smstate.get_state()
@@ -237,6 +241,7 @@ class Commands(unittest.TestCase):
             source.Pause()
             if fact(source, "Result").startswith("preview"):
                 source.Tracks = 5
+                self.assertNotEqual(output_of(source, port=2).GetNumberOfRows(), 1)
                 previews += source.CellData["flux"].GetRange()[1] > 0
         self.assertGreater(previews, 0)
         assert_same_data(output_of(source), by_command(**size))
@@ -262,7 +267,9 @@ class Pictures(unittest.TestCase):
         np.testing.assert_allclose(lengths.sum(), 2 * np.pi * (6 + 12), 0.01)
         simple.SetProperties(source, SliceOrigin="1 2 2", SliceNormal=[1, 2, 2])
         assert_areas(source, {1: 36 - 9, VOID: 144 - 36})
-        simple.SetProperties(source, SliceOrigin="0 0 5.9999", SliceNormal=[0, 0, 1], SliceWidth=0.1)
+        simple.SetProperties(
+            source, SliceOrigin="0 0 5.9999", SliceNormal=[0, 0, 1], SliceWidth=0.1
+        )
         np.testing.assert_allclose(area_by_material(source)[1], np.pi * (36 - 5.9999**2), 0.02)
         self.assertEqual(fact(source, "Status"), "Paused: 0 of 6 batches")
 

@@ -70,16 +70,18 @@ static void *work(void *context)
     return NULL;
 }
 
-mote_status runner_start(runner *worker, mote_transport *run, mote_error *error)
+void runner_start(runner *worker, mote_transport *run)
 {
     worker->run = run;
     worker->must_stop = false;
     worker->wants_preview = true;
     worker->has_thread = pthread_create(&worker->thread, NULL, work, worker) == 0;
-    if (!worker->has_thread)
-        return MOTE_FAIL(error, MOTE_NO_MEMORY, "cannot start a thread for the run");
-    (void)pthread_setname_np(worker->thread, "mote-run");
-    return MOTE_OK;
+    if (worker->has_thread) {
+        (void)pthread_setname_np(worker->thread, "mote-run");
+        return;
+    }
+    worker->status = MOTE_FAIL(&worker->failure, MOTE_NO_MEMORY, "cannot start the run's thread");
+    worker->has_news = true;
 }
 
 void runner_stop(runner *worker)

@@ -24,7 +24,8 @@ typedef struct {
     mote_snapshot *preview; /* the results of the last such batch alone */
 } runner;
 
-mote_status runner_start(runner *worker, mote_transport *run, mote_error *error);
+/* A failure to start is kept like one of the run. */
+void runner_start(runner *worker, mote_transport *run);
 
 /* Returns within one mote_transport_advance. Does nothing if it is not running. */
 void runner_stop(runner *worker);

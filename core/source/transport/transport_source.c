@@ -78,9 +78,8 @@ static bool has_work(const transport_state *state)
 
 static void resume(mote_source *source, transport_state *state)
 {
-    runner *worker = &state->worker;
     if (source_is_watched(source) && state->wish == RUNNING && has_work(state) && !state->edits_due)
-        worker->status = runner_start(worker, state->study.run, &worker->failure);
+        runner_start(&state->worker, state->study.run);
 }
 
 static void finish(mote_source *source, transport_state *state)
@@ -296,6 +295,8 @@ static bool has_news(transport_state *state, double now)
 static bool poll(mote_source *source)
 {
     transport_state *state = source_state(source);
+    if (state->edits_due)
+        mote_source_prepare(source); /* in case more have come */
     const double now = clock_seconds();
     const bool takes_edits = state->edits_due && now >= state->edits_due;
     if (takes_edits) {

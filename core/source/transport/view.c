@@ -153,14 +153,28 @@ static mote_status publish_mesh(mote_source *source, mote_transport *run, mote_s
     return MOTE_OK;
 }
 
+/* ParaView's chart reports an error for a line of one point, so a watcher waits for the second. */
+static mote_status publish_batches(mote_source *source, mote_snapshot *results, mote_error *error)
+{
+    arena memory = {0};
+    mote_dataset *table = NULL;
+    mote_snapshot *batches = NULL;
+    ARENA_NEW(&memory, table, 1, error);
+    *table = *results->datasets[results->count - 1];
+    if (table->rows == 1 && source_is_watched(source))
+        table->rows = 0;
+    MOTE_TRY(snapshot_derive(results, table, &memory, &batches, error));
+    source_publish(source, PORT_BATCHES, batches);
+    return MOTE_OK;
+}
+
 mote_status view_results(transport_view *view, mote_source *source, mote_transport *run,
                          mote_snapshot *preview, mote_error *error)
 {
-    mote_snapshot *results = NULL, *batches = NULL;
+    mote_snapshot *results = NULL;
     MOTE_TRY(snapshot_results(run, &results, error));
     source_publish(source, PORT_RESULTS, results);
-    MOTE_TRY(snapshot_part(results, results->count - 1, &batches, error));
-    source_publish(source, PORT_BATCHES, batches);
+    MOTE_TRY(publish_batches(source, results, error));
     const bool is_active = run_active_batches(run).batch_count > 0;
     view->mesh = choose_mesh(run);
     view->has_field = view->mesh != NONE && (is_active || preview);
