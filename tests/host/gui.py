@@ -202,12 +202,21 @@ async def run_tests(tests, size):
     await gui.menu("actionFileExit")
 
 
+def is_updating():
+    """While it shows progress, ParaView runs timers but swallows clicks."""
+    from paraview import servermanager
+
+    connection = servermanager.ActiveConnection
+    return connection and connection.Session.GetPendingProgress()
+
+
 def step_from_timer(coroutine):
     """Each step has a timer of its own, so that the next comes even inside a modal dialog."""
 
     def step():
         try:
-            coroutine.send(None)
+            if not is_updating():
+                coroutine.send(None)
         except StopIteration:
             return
         except Exception:
