@@ -63,12 +63,6 @@ mote_status snapshot_derive(mote_snapshot *whole, const mote_dataset *dataset, a
     return MOTE_OK;
 }
 
-mote_status snapshot_part(mote_snapshot *whole, int index, mote_snapshot **snapshot,
-                          mote_error *error)
-{
-    return snapshot_derive(whole, whole->datasets[index], &(arena){0}, snapshot, error);
-}
-
 /* ---- Copying ---- */
 
 typedef struct {

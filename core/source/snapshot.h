@@ -18,10 +18,6 @@ mote_status snapshot_adopt(const mote_dataset *dataset, arena *memory, mote_snap
 mote_status snapshot_derive(mote_snapshot *whole, const mote_dataset *dataset, arena *memory,
                             mote_snapshot **snapshot, mote_error *error);
 
-/* One dataset of another snapshot, which it keeps alive. */
-mote_status snapshot_part(mote_snapshot *whole, int index, mote_snapshot **snapshot,
-                          mote_error *error);
-
 /* Returns its argument, which may be NULL. */
 mote_snapshot *snapshot_retain(mote_snapshot *snapshot);
 

@@ -157,13 +157,13 @@ static mote_status publish_mesh(mote_source *source, mote_transport *run, mote_s
 static mote_status publish_batches(mote_source *source, mote_snapshot *results, mote_error *error)
 {
     arena memory = {0};
-    mote_dataset *table = NULL;
+    mote_dataset *shown = NULL;
     mote_snapshot *batches = NULL;
-    ARENA_NEW(&memory, table, 1, error);
-    *table = *results->datasets[results->count - 1];
-    if (table->rows == 1 && source_is_watched(source))
-        table->rows = 0;
-    MOTE_TRY(snapshot_derive(results, table, &memory, &batches, error));
+    ARENA_NEW(&memory, shown, 1, error);
+    *shown = *results->datasets[results->count - 1];
+    if (shown->rows == 1 && source_is_watched(source))
+        shown->rows = 0;
+    MOTE_TRY(snapshot_derive(results, shown, &memory, &batches, error));
     source_publish(source, PORT_BATCHES, batches);
     return MOTE_OK;
 }
