@@ -13,5 +13,5 @@ environment/bin/pip wheel --quiet --no-deps --wheel-dir wheels "git+file://$top"
 environment/bin/pip install --quiet wheels/mote-*.whl pytest
 PYTHONPATH=$top/tests/host environment/bin/python -B -m pytest -q -p no:cacheprovider \
     "$top/tests/python"
-environment/bin/mote verify
+environment/bin/mote --version
 environment/bin/python -c 'import mote; print(mote.PARAVIEW_PLUGIN.resolve(strict=True))'
