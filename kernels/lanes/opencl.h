@@ -15,7 +15,7 @@
 #define LOCAL __local
 #define KERNEL __kernel
 /* On NVIDIA's GPUs a real call puts all that it can reach, the params too, in off-chip memory. */
-#if defined(__NV_CL_C_VERSION) || defined(__NVPTX__)
+#if (defined(__NV_CL_C_VERSION) || defined(__NVPTX__)) && !defined(TOO_LARGE_TO_INLINE)
 #define KERNEL_FN static inline __attribute__((always_inline))
 #define RARE_FN KERNEL_FN
 #else

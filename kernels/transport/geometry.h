@@ -58,7 +58,8 @@ KERNEL_FN geometry_walk start_walk(const geometry_params *geometry, ray path, vm
 
 KERNEL_FN vint zone_reached(const geometry_walk *walk)
 {
-    return int_if(walk->edge != EDGE_GAP, walk->zone - (walk->edge + 1));
+    vmask is_found = walk->edge != EDGE_GAP;
+    return int_if(is_found, walk->zone + int_if(is_found, ~walk->edge));
 }
 
 KERNEL_FN void keep_nearer(marker_ahead *nearest, marker_ahead other, vmask mask)
