@@ -12,11 +12,13 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 (($#)) || set -- transport continuous piv
-# Oclgrind 21.10 stops at two things that its own optimiser writes, and is far too slow without it.
+# Oclgrind 21.10 stops at three things that its own optimiser writes, and is far too slow without it.
 for program in selftest "$@"; do
     clang-14 -x cl -cl-std=CL1.2 -target spir64 -cl-kernel-arg-info -w -O1 -gline-tables-only \
         -S -emit-llvm -o - "$build/core/${program}_program.c.cl" |
-        sed -E '/call .*noalias\.scope\.decl/d; s/= freeze ([^,]*) ([^ ,]+)(,|$)/= bitcast \1 \2 to \1\3/' |
+        sed -E -e '/call .*noalias\.scope\.decl/d' \
+            -e 's/= freeze ([^,]*) ([^ ,]+)(,|$)/= bitcast \1 \2 to \1\3/' \
+            -e 's/@llvm\.abs\.i32\((i32[^,]*), i1[^)]*\)/@_Z3absi(\1)/' |
         clang-14 -x ir -target spir64 -Xclang -disable-llvm-passes -c -emit-llvm -o "$program.bc" -
 done
 

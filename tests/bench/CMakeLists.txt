@@ -18,5 +18,6 @@ endif()
 
 add_executable(every_kernel EXCLUDE_FROM_ALL every_kernel.c)
 target_link_libraries(every_kernel PRIVATE mote_core)
-target_link_options(every_kernel PRIVATE
-                    "LINKER:--wrap=engine_create,--wrap=opencl_build,--wrap=device_launch")
+foreach(call IN ITEMS engine_create mote_piv_create opencl_build device_launch)
+    target_link_options(every_kernel PRIVATE "LINKER:--wrap=${call}")
+endforeach()

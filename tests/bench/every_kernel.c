@@ -1,10 +1,11 @@
-/* Runs the problems of `mote verify` on an OpenCL device, with few neutrons, and fails unless they
- * give the CPU's bits and reach every kernel. scripts/oclgrind.sh runs it under Oclgrind.
- * Usage, in a folder with each program as NAME.bc: every_kernel [PROBLEM]... */
+/* Runs the problems of `mote verify` on an OpenCL device, with few neutrons and pixels, and fails
+ * unless they give the CPU's bits and reach every kernel. scripts/oclgrind.sh runs it under
+ * Oclgrind. Usage, in a folder with each program as NAME.bc: every_kernel [PROBLEM]... */
 #include "core/device/backend.h"
 #include "core/device/opencl.h"
 #include "core/transport/engine.h"
 #include "core/verify/problem.h"
+#include "mote/piv.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +25,14 @@ mote_status __wrap_engine_create(transport_model *model, tracking_method trackin
     model->run.particles = NEUTRONS;
     model->run.batches = model->run.batches < MOST_BATCHES ? model->run.batches : MOST_BATCHES;
     return __real_engine_create(model, tracking, settings, engine, error);
+}
+
+__typeof__(mote_piv_create) __real_mote_piv_create;
+mote_status __wrap_mote_piv_create(mote_piv_settings *settings, const mote_device_settings *where,
+                                   int width, int height, mote_piv **created, mote_error *error)
+{
+    settings->region = (mote_list){4, {30, 25, 50, 35}};
+    return __real_mote_piv_create(settings, where, width, height, created, error);
 }
 
 __typeof__(opencl_build) __wrap_opencl_build;

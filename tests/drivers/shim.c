@@ -8,6 +8,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+/* The linker wraps the calls of a sanitizer's library too. */
+#pragma GCC visibility push(default)
+
 int64_t cpu_launch_microseconds;
 
 /* The loader reads this once, at the first OpenCL call. */
