@@ -20,6 +20,7 @@ def show_progress(source: Any, _event: str) -> None:
 
 def draw_flux(core: Any, view: Any, array: str, title: str, panel: int) -> None:
     colours = simple.GetColorTransferFunction(array)
+    colours.UseLogScale = 0
     colours.ApplyPreset("Turbo", True)
     colours.RescaleTransferFunction(0, core.CellData[array].GetRange()[1])
     for mirror in product((1, -1), repeat=2):

@@ -177,7 +177,7 @@ void arrange_ports(mote_source *source, const mote_dataset *grid, bool has_field
                         .properties = "{" UNLIT "}"},
         [PORT_OUTLINES] = {has_field && has_few_outlines(source), "Surface", "", MOTE_ON_CELLS,
                            .hides_legend = true, .properties = of_outlines.message},
-        [PORT_VOLUME] = {false, "Surface", "material", MOTE_ON_CELLS},
+        [PORT_VOLUME] = {false, "Surface", "material", .location = MOTE_ON_CELLS},
         [PORT_TRACKS] = {false, "Surface", "", MOTE_ON_CELLS, .hides_legend = true,
                          .properties = "{" UNLIT ", \"LineWidth\": [2]}"},
         [PORT_SITES] = {false, "Surface", .properties = "{" UNLIT ", \"PointSize\": [3]}"}};
