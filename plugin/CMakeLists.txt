@@ -1,4 +1,5 @@
-add_library(mote_vtk STATIC vtk/DatasetView.cpp vtk/SourceInput.cpp vtk/PortView.cpp)
+add_library(mote_vtk STATIC vtk/DatasetView.cpp vtk/SourceInput.cpp vtk/PortView.cpp
+            vtk/Pieces.cpp)
 target_link_libraries(mote_vtk PUBLIC mote VTK::CommonDataModel
                       PRIVATE mote_options VTK::CommonExecutionModel)
 target_include_directories(mote_vtk PUBLIC "${PROJECT_SOURCE_DIR}")

@@ -58,6 +58,16 @@ void *source_state(mote_source *source)
     return source->state;
 }
 
+void mote_source_share(mote_source *source, const mote_ranks *ranks)
+{
+    source->ranks = ranks;
+}
+
+const mote_ranks *source_ranks(const mote_source *source)
+{
+    return source->ranks;
+}
+
 /* ---- Inputs and results ---- */
 
 void mote_source_set_input(mote_source *source, int index, const mote_dataset *dataset)
@@ -152,7 +162,7 @@ static void report_once(mote_source *source, bool is_failure, const char *messag
     if (json_is_true(json_object_get(source->messages, message)))
         return;
     json_object_set_new_nocheck(source->messages, message, json_boolean(observer));
-    if (observer && observer->report)
+    if (observer && observer->report && mote_ranks_is_first(source->ranks))
         observer->report(observer->context, is_failure, message);
 }
 
@@ -199,9 +209,12 @@ void mote_source_prepare(mote_source *source)
     if (json_equal(source->tried, source->properties))
         return;
     json_object_clear(source->messages);
+    source->is_current = false;
     host_mode host = plain_mode_enter();
     if (source->methods->prepare)
         source->preparation = source->methods->prepare(source, &source->preparation_error);
+    source->preparation =
+        mote_ranks_agree(source->ranks, source->preparation, &source->preparation_error);
     plain_mode_leave(&host);
     replace(&source->tried, json_copy(source->properties));
     replace(&source->accepted, source->preparation == MOTE_OK ? json_incref(source->tried) : NULL);
@@ -221,6 +234,23 @@ size_t source_step(const mote_source *source, double time)
     return low;
 }
 
+/* A pipeline may ask one rank again, for another piece or more ghost cells. Ranks that have inputs
+ * each work alone. */
+static mote_status update_ports(mote_source *source, double time, mote_error *error)
+{
+    if (!source->ranks || source->methods->kind.input_count > 0)
+        return source->methods->update(source, time, error);
+    if (!source->is_current ||
+        source_step(source, time) != source_step(source, source->updated_time))
+        source->update_status = mote_ranks_agree(
+            source->ranks, source->methods->update(source, time, &source->update_error),
+            &source->update_error);
+    source->is_current = true;
+    source->updated_time = time;
+    *error = source->update_error;
+    return source->update_status;
+}
+
 mote_status mote_source_update(mote_source *source, double time,
                                const mote_source_observer *observer, mote_error *error)
 {
@@ -231,7 +261,7 @@ mote_status mote_source_update(mote_source *source, double time,
     mote_error failure = source->preparation_error;
     host_mode host = plain_mode_enter();
     if (status == MOTE_OK)
-        status = source->methods->update(source, time, &failure);
+        status = update_ports(source, time, &failure);
     plain_mode_leave(&host);
     if (status == MOTE_OK) {
         status = source->command_status;
@@ -252,7 +282,7 @@ static mote_status obey(mote_source *source, const char *name, mote_error *error
     if (strcmp(name, "reload") == 0) {
         replace(&source->tried, NULL);
         replace(&source->accepted, NULL);
-        if (source->is_watched)
+        if (source_is_watched(source))
             mote_source_prepare(source);
         return MOTE_OK;
     }
@@ -266,6 +296,7 @@ static mote_status obey(mote_source *source, const char *name, mote_error *error
 void mote_source_command(mote_source *source, const char *name)
 {
     forget_reported(source);
+    source->is_current = false;
     host_mode host = plain_mode_enter();
     mote_status status = obey(source, name, &source->command_error);
     plain_mode_leave(&host);
@@ -280,16 +311,18 @@ void mote_source_watch(mote_source *source)
 
 bool source_is_watched(const mote_source *source)
 {
-    return source->is_watched;
+    /* A viewer polls only the first rank, and a worker's thread may not call MPI. */
+    return source->is_watched && !source->ranks;
 }
 
 bool mote_source_poll(mote_source *source)
 {
     mote_source_watch(source);
     host_mode host = plain_mode_enter();
-    bool has_news = source->methods->poll && source->methods->poll(source);
+    bool has_news =
+        source_is_watched(source) && source->methods->poll && source->methods->poll(source);
     plain_mode_leave(&host);
-    has_news |= source->has_new_look;
+    has_news |= source->has_new_look && !source->ranks;
     source->has_new_look = false;
     return has_news;
 }

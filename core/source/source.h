@@ -4,6 +4,7 @@
 #define MOTE_SOURCE_SOURCE_H
 
 #include "core/source/snapshot.h"
+#include "mote/ranks.h"
 
 /* kinds.c lists these. Any function but `update` may be NULL. */
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
 } source_class;
 
 void *source_state(mote_source *source);
+const mote_ranks *source_ranks(const mote_source *source);
 bool source_is_watched(const mote_source *source);
 
 /* During an update; NULL for none. */

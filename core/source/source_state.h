@@ -12,6 +12,11 @@ struct mote_source {
     const source_class *methods;
     void *state;
     bool is_watched;
+    const mote_ranks *ranks;
+    bool is_current; /* nothing has changed since the last update */
+    double updated_time;
+    mote_status update_status;
+    mote_error update_error;
     bool has_new_look; /* of a port, since the last poll */
 
     /* JSON objects serve as maps of texts. */

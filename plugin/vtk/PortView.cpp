@@ -3,6 +3,7 @@
 #include "mote/output.h"
 #include "plugin/vtk/DatasetView.h"
 
+#include <vtkAlgorithm.h>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkIdTypeArray.h>
@@ -99,6 +100,9 @@ vtkDataObject *PortView::object()
 
 void PortView::describe(vtkInformation *output)
 {
+    output->Set(type_ == MOTE_PORT_GRID ? vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT()
+                                        : vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST(),
+                1);
     if (type_ != MOTE_PORT_GRID) {
         output->Remove(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
         return;

@@ -71,6 +71,13 @@ MOTE_API mote_status mote_source_create(const mote_source_kind *kind, mote_sourc
 /* Stops any work under way. Takes NULL. */
 MOTE_API void mote_source_destroy(mote_source *source);
 
+/* Shares the work among ranks (mote/ranks.h), or none for NULL; call it before the first prepare.
+ * Every rank then sets the same properties, and preparing, commands and updates are collective,
+ * except an update that repeats the last. Each rank's ports hold the whole result, only the first
+ * rank's observer gets reports, and the source cannot be watched. */
+struct mote_ranks;
+MOTE_API void mote_source_share(mote_source *source, const struct mote_ranks *ranks);
+
 /* Says whether the property changed. The text is checked by the next update, and an empty one asks
  * for the default. */
 MOTE_API bool mote_source_set(mote_source *source, const char *name, const char *text);

@@ -89,9 +89,12 @@ static mote_status open_recording(mote_source *source, piv_reader *reader, mote_
     MOTE_TRY(source_texts(source, "files", &reader->memory, &paths, &path_count, error));
     if (path_count == 0)
         return MOTE_FAIL(error, MOTE_BAD_SETTING, "set FileNames to the frames of a recording");
-    MOTE_TRY(read_settings(source, &settings, error));
-    if (settings.pairing == MOTE_PAIRING_AUTO || settings.pairing == MOTE_PAIRING_PAIRS)
-        MOTE_TRY(add_partners(&paths, &path_count, &reader->memory, error));
+    mote_status status = read_settings(source, &settings, error);
+    if (status == MOTE_OK &&
+        (settings.pairing == MOTE_PAIRING_AUTO || settings.pairing == MOTE_PAIRING_PAIRS))
+        status = add_partners(&paths, &path_count, &reader->memory, error);
+    settings.device.ranks = source_ranks(source);
+    MOTE_TRY(mote_ranks_agree(settings.device.ranks, status, error));
     MOTE_TRY(mote_recording_open(paths, path_count, &settings, OBSERVER(.source = source),
                                  &reader->recording, error));
 
@@ -175,6 +178,11 @@ static mote_status load_frames(piv_reader *reader, size_t pair, mote_error *erro
     mote_status status = mote_recording_frames(recording, pair, &reader->frames, error);
     while (status != MOTE_OK && pair < last)
         status = mote_recording_frames(recording, ++pair, &reader->frames, error);
+    status = mote_ranks_agree(recording->settings.device.ranks, status, error);
+    if (status != MOTE_OK) {
+        mote_snapshot_release(reader->frames);
+        reader->frames = NULL;
+    }
     return status;
 }
 

@@ -40,6 +40,7 @@ static mote_status open_run(study *present, const mote_source *source, mote_erro
     if (!*path)
         return MOTE_FAIL(error, MOTE_BAD_SETTING, "set FileName to an OpenMC model");
     MOTE_TRY(source_apply(source, mote_device_setting_table(), &any_device, &device, error));
+    device.ranks = source_ranks(source);
     const mote_status status =
         mote_transport_open(path, &present->settings, &device, &present->run, error);
     if (status != MOTE_OK) {

@@ -1,7 +1,9 @@
 #include "vtkMoteSource.h"
 
+#include "HostRanks.h"
 #include "plugin/paraview/SettingTexts.h"
 #include "plugin/vtk/DatasetView.h"
+#include "plugin/vtk/Pieces.h"
 #include "plugin/vtk/PortView.h"
 #include "plugin/vtk/SourceInput.h"
 
@@ -26,8 +28,10 @@ struct vtkMoteSource::Parts {
     // A list arrives a value at a time, and goes to the source whole.
     std::map<std::string, std::string> lists;
 
+    // Unlike creating a source, which a file dialog does on one rank, this happens on all.
     mote_source *with_lists()
     {
+        mote_source_share(source.get(), mote::host_ranks());
         for (const auto &[name, text] : lists)
             mote_source_set(source.get(), name.c_str(), text.c_str() + (text.empty() ? 0 : 1));
         return source.get();
@@ -146,6 +150,21 @@ bool vtkMoteSource::GetNeedsUpdate()
 
 // ---- The pipeline ----
 
+// Each port has a request of its own for a piece, so the others wait until they are asked.
+vtkTypeBool vtkMoteSource::ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
+                                          vtkInformationVector *outputs)
+{
+    if (request->Has(Pipeline::REQUEST_DATA_NOT_GENERATED())) {
+        const int asker = std::max(request->Get(vtkExecutive::FROM_OUTPUT_PORT()), 0);
+        const bool is_cut =
+            outputs->GetInformationObject(asker)->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) > 1;
+        for (int port = 0; is_cut && port < Held->kind->port_count; port++)
+            if (port != asker)
+                outputs->GetInformationObject(port)->Set(Pipeline::DATA_NOT_GENERATED(), 1);
+    }
+    return Superclass::ProcessRequest(request, inputs, outputs);
+}
+
 int vtkMoteSource::FillInputPortInformation(int port, vtkInformation *info)
 {
     info->Set(INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
@@ -197,9 +216,14 @@ int vtkMoteSource::RequestUpdateExtent(vtkInformation *, vtkInformationVector **
                                        vtkInformationVector *)
 {
     for (int port = 0; port < Held->kind->input_count; port++)
-        if (vtkInformation *input = inputs[port]->GetInformationObject(0);
-            input && input->Has(Pipeline::WHOLE_EXTENT()))
-            input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+        if (vtkInformation *input = inputs[port]->GetInformationObject(0)) {
+            // Every rank needs all of its inputs.
+            input->Set(Pipeline::UPDATE_PIECE_NUMBER(), 0);
+            input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), 1);
+            input->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
+            if (input->Has(Pipeline::WHOLE_EXTENT()))
+                input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+        }
     return 1;
 }
 
@@ -239,9 +263,11 @@ int vtkMoteSource::RequestData(vtkInformation *request, vtkInformationVector **i
     for (int port = 0; port < Held->kind->port_count; port++) {
         // A filter learns its grids' shapes only from its inputs' data.
         Held->ports[port].describe(outputs->GetInformationObject(port));
+        if (outputs->GetInformationObject(port)->Get(Pipeline::DATA_NOT_GENERATED()))
+            continue;
         vtkDataObject *output = vtkDataObject::GetData(outputs, port);
         if (vtkDataObject *made = Held->ports[port].object(); output->IsA(made->GetClassName()))
-            output->ShallowCopy(made);
+            output->ShallowCopy(mote::cut_piece(made, asked));
         if (asked->Has(Pipeline::TIME_STEPS()))
             output->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), time);
     }

@@ -40,6 +40,9 @@ class VTKMOTESOURCES_EXPORT vtkMoteSource : public vtkDataObjectAlgorithm
     void AddText(const char *name, const char *value);
     void AddTexts(const char *name, const char *first, const char *second);
 
+    vtkTypeBool ProcessRequest(vtkInformation *request, vtkInformationVector **inputs,
+                               vtkInformationVector *outputs) override;
+
     int CanReadFile(const char *path);
     void Watch();
     bool GetNeedsUpdate();
