@@ -131,7 +131,9 @@ def estimate(top, spread):
         history = (alone["kernels"] + light_host) / sample
         print(f"{name}: {1e6 * history:.1f} us a history, and {1e3 * folding:.0f} ms to fold")
         for each in (1_000, 10_000, 100_000, 1_000_000):
-            lost = folding + seconds_talking(batch, 1000, SITE_BYTES * spread * (1000 * each) ** 0.5)
+            lost = folding + seconds_talking(
+                batch, 1000, SITE_BYTES * spread * (1000 * each) ** 0.5
+            )
             # The slowest of 1,000 is 3.2 deviations late, and a history's cost varies by its mean.
             lost += 3.2 * history * math.sqrt(each)
             print(f"{each:12,} a rank{each * history / (each * history + lost):6.0%}", flush=True)

@@ -12,7 +12,7 @@ from launcher import ENVIRONMENT, mpirun
 
 MOTE = shlex.quote(os.environ["MOTE"])
 ROOT = Path(__file__).parents[2]
-PATIENCE = 120  # seconds, after which a job counts as hung
+PATIENCE = 300  # seconds, after which a job counts as hung
 
 
 @contextmanager

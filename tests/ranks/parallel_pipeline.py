@@ -1,4 +1,4 @@
-"""Runs in pvbatch on several ranks, in a folder that holds a recording and the command's results."""
+"""Runs in pvbatch on several ranks, beside a recording and the results of the command."""
 
 import sys
 from pathlib import Path
@@ -26,9 +26,12 @@ def assert_pieces_make(expected, parts, place, name, skips_ghosts=False):
     whole = np.asarray(getattr(WrapDataObject(expected), place)[name]).reshape(*shape, -1)
     owned_cells = 0
     for part in parts:
-        extent = part.GetExtent()
+        # Fetch moves the extent of a block into its origin.
+        offsets = np.array(part.GetBounds()) - np.repeat(expected.GetOrigin(), 2)
+        extent = np.rint(offsets / np.repeat(expected.GetSpacing(), 2)).astype(int)
         box = tuple(
-            slice(extent[at], max(extent[at + 1] + 1 - on_cells, extent[at] + 1)) for at in (4, 2, 0)
+            slice(extent[at], max(extent[at + 1] + 1 - on_cells, extent[at] + 1))
+            for at in (4, 2, 0)
         )
         values = np.asarray(getattr(WrapDataObject(part), place)[name])
         ghosts = part.GetPointGhostArray() if skips_ghosts else None

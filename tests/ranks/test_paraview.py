@@ -20,5 +20,9 @@ def test_ranks_publish_the_commands_results_in_pieces():
     script = Path(__file__).with_name("parallel_pipeline.py")
     done = run(*[f"pvbatch --disable-registry {script} {MODEL}"] * 3)
     assert "checked" in done.stdout
-    (complaint,) = (line for line in done.stderr.splitlines() if "ERR|" in line or "WARN|" in line and "converged" not in line)
+    (complaint,) = (
+        line
+        for line in done.stderr.splitlines()
+        if "ERR|" in line or ("WARN|" in line and "converged" not in line)
+    )
     assert "gone.xml" in complaint

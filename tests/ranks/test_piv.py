@@ -104,7 +104,7 @@ def test_a_run_stopped_on_two_ranks_goes_on_with_three():
 
 
 def test_a_step_that_one_rank_cannot_write_ends_all_with_one_message():
-    full = f"sh -c 'trap \"\" XFSZ; ulimit -f 1; exec \"$@\"' sh {piv('', 'out')}"
+    full = f'sh -c \'trap "" XFSZ; ulimit -f 1; exec "$@"\' sh {piv("", "out")}'
     quiet = "env OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo"  # shared memory is a file
     message = failure(f"{quiet} {piv('', 'out')}", f"{quiet} {full}")
     assert "step_000001.vti" in message
