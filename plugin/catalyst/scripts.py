@@ -52,7 +52,8 @@ def adopt(path: str, *channels: str) -> str:
 
 
 def cause_of_failure(path: str) -> str:
-    return failure_of.get(path, "ParaView gave no cause")
+    """Empty if there was none: ParaView also says no to a first step that no trigger wants."""
+    return failure_of.get(path, "")
 
 
 def running_script() -> str | None:
@@ -161,7 +162,7 @@ def arrows_on(vectors: Any) -> Any:
     arrows = simple.Glyph(Input=sparse, GlyphType="2D Glyph", GlyphMode="All Points")
     arrows.OrientationArray = arrows.ScaleArray = ["POINTS", "velocity"]
     fastest = grid.GetPointData().GetArray("speed").GetRange()[1]
-    arrows.ScaleFactor = 1.5 * every * grid.GetSpacing()[0] / (fastest or 1)
+    arrows.ScaleFactor = 0.9 * every * grid.GetSpacing()[0] / (fastest or 1)
     return simple.PointDatatoCellData(Input=arrows)
 
 
