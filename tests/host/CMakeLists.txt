@@ -9,8 +9,7 @@ target_link_libraries(host_examples PRIVATE mote_catalyst mote_options m)
 
 set(environment "PV_PLUGIN_PATH=${PROJECT_BINARY_DIR}/plugins"
                 "MOTE_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
-                "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/tests/python"
-                PYTHONDONTWRITEBYTECODE=1)
+                "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}" PYTHONDONTWRITEBYTECODE=1)
 foreach(name IN ITEMS datasets transport steering piv trace wake)
     add_test(NAME host.${name} COMMAND "${XVFB_RUN}" --auto-servernum --server-args=-noreset
              "${PVPYTHON}" --disable-registry "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
@@ -20,8 +19,10 @@ endforeach()
 add_test(NAME host.server COMMAND "${PROJECT_SOURCE_DIR}/tests/coupling/isolated.sh"
          "${PVPYTHON}" --disable-registry "${CMAKE_CURRENT_SOURCE_DIR}/test_server.py")
 # The system's Python has PyQt, as has the one inside ParaView.
-add_test(NAME host.gui_transport COMMAND "${XVFB_RUN}" --auto-servernum
-         "--server-args=-screen 0 1280x1024x24" /usr/bin/python3
-         "${CMAKE_CURRENT_SOURCE_DIR}/test_gui_transport.py")
-set_tests_properties(host.server host.gui_transport PROPERTIES LABELS host TIMEOUT 300
+foreach(name IN ITEMS gui_transport gui_piv)
+    add_test(NAME host.${name} COMMAND "${XVFB_RUN}" --auto-servernum
+             "--server-args=-screen 0 1280x1024x24" /usr/bin/python3
+             "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+endforeach()
+set_tests_properties(host.server host.gui_transport host.gui_piv PROPERTIES LABELS host TIMEOUT 300
                      ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)

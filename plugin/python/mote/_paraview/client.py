@@ -8,9 +8,9 @@ from typing import Any
 
 from paraview.modules.vtkRemotingCore import vtkProcessModule
 from paraview.modules.vtkRemotingServerManager import vtkSMProxyManager
-from vtkmodules.vtkCommonCore import vtkCollection
+from vtkmodules.vtkCommonCore import vtkWeakReference
 
-from .look import Look, set_values, value_of
+from .look import Look, registered, set_values, value_of
 
 _GROUPS = ("sources", "views", "lookup_tables", "representations", "scalar_bars")
 
@@ -21,12 +21,6 @@ def _is_in_gui() -> bool:
         return bool(ctypes.c_void_p.in_dll(ctypes.CDLL(None), "_ZN16QCoreApplication4selfE"))
     except ValueError:
         return False
-
-
-def _registered(manager: Any, group: str) -> list[Any]:
-    found = vtkCollection()
-    manager.GetProxies(group, found)
-    return [found.GetItemAsObject(index) for index in range(found.GetNumberOfItems())]
 
 
 def _cover_view(source: Any, size_property: str, view: Any) -> None:
@@ -48,7 +42,7 @@ def _cover_view(source: Any, size_property: str, view: Any) -> None:
 
 
 def _before_render(view: Any, _event: str) -> None:
-    for source in _registered(view.GetSessionProxyManager(), "sources"):
+    for source in registered(view.GetSessionProxyManager(), "sources"):
         if hint := source.GetHints() and source.GetHints().FindNestedElementByName("FillsView"):
             _cover_view(source, hint.GetAttribute("property"), view)
 
@@ -59,10 +53,20 @@ class Follower:
     def __init__(self, source: Any) -> None:
         self.look = Look()
         self._is_busy = False
+        self._source = vtkWeakReference()
+        self._source.Set(source)
         source.AddObserver("UpdateDataEvent", self._after_update)
         if _is_in_gui():
             source.InvokeCommand("Watch")
             source.AddObserver("ModifiedEvent", self._on_news)
+
+    def stop(self) -> None:
+        """A Python variable or a trace may keep a deleted source alive. It must not run on."""
+        source = self._source.Get()
+        if source and source.GetProperty("Pause"):
+            self._is_busy = True
+            source.InvokeCommand("Pause")
+            self._is_busy = False
 
     def _after_update(self, source: Any, _event: str) -> None:
         self.look.read(source)
@@ -94,9 +98,12 @@ class Listener:
         present = {
             (proxy.__this__, proxy.GetGlobalID()): (group, proxy)
             for group in (_GROUPS if manager else ())
-            for proxy in _registered(manager, group)
+            for proxy in registered(manager, group)
         }
         earlier, self._seen = self._seen, set(present)
+        for key in earlier - self._seen:
+            if gone := self._followers.get(key):
+                gone.stop()
         for key, (group, proxy) in present.items():
             if key in earlier:
                 continue
@@ -120,3 +127,4 @@ def start() -> None:
         root, listener = vtkSMProxyManager.GetProxyManager(), Listener()
         listener(root, "")
         root.AddObserver("RegisterEvent", listener)
+        root.AddObserver("UnRegisterEvent", listener)

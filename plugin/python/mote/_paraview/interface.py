@@ -23,9 +23,9 @@ def _make_class(group: ElementTree.Element, proxy: ElementTree.Element) -> type:
     del proxy.attrib["post_creation"]
     proxy.set("class", f"{__name__}.{name}")
     proxy.set("si_class", "vtkSIPythonSourceProxy")
-    ElementTree.SubElement(
-        proxy, "Property", name="Watch", command="Watch", panel_visibility="never", is_internal="1"
-    )
+    if proxy.find("Property[@name='Watch']") is None:
+        hidden = {"panel_visibility": "never", "is_internal": "1"}
+        ElementTree.SubElement(proxy, "Property", hidden, name="Watch", command="Watch")
     whole = ElementTree.Element("ServerManagerConfiguration")
     ElementTree.SubElement(whole, "ProxyGroup", group.attrib).append(proxy)
     members["_pvsm_proxy_xml"] = ElementTree.tostring(whole, encoding="unicode")

@@ -7,9 +7,11 @@ from typing import Any
 from paraview.modules.vtkRemotingServerManager import vtkSMCoreUtilities, vtkSMPropertyHelper
 from paraview.modules.vtkRemotingViews import (
     vtkSMParaViewPipelineControllerWithRendering,
+    vtkSMTransferFunctionPresets,
     vtkSMTransferFunctionProxy,
     vtkSMViewLayoutProxy,
 )
+from vtkmodules.vtkCommonCore import vtkCollection
 
 Json = dict[str, Any]
 
@@ -21,6 +23,12 @@ WAITING = "mote.waiting"
 
 def value_of(proxy: Any, name: str) -> Any:
     return vtkSMPropertyHelper(proxy, name)
+
+
+def registered(manager: Any, group: str) -> list[Any]:
+    found = vtkCollection()
+    manager.GetProxies(group, found)
+    return [found.GetItemAsObject(index) for index in range(found.GetNumberOfItems())]
 
 
 def set_values(proxy: Any, **properties: list[Any]) -> None:
@@ -64,9 +72,10 @@ def _follow(colours: Any, look: Json) -> None:
 
 
 def _dress_map(colours: Any, look: Json) -> None:
-    if "preset" in look and not colours.ApplyPreset(look["preset"], True):
-        # ParaView 6 has shortened these names.
-        colours.ApplyPreset(look["preset"].removesuffix(" (matplotlib)"), True)
+    if preset := look.get("preset"):
+        if not vtkSMTransferFunctionPresets.GetInstance().HasPreset(preset):
+            preset = preset.removesuffix(" (matplotlib)")  # its name since ParaView 6
+        colours.ApplyPreset(preset, True)
     set_values(colours, AutomaticRescaleRangeMode=["Never"])
     _follow(colours, look)
     if look.get("log"):
@@ -81,11 +90,16 @@ def _changes(earlier: Json, later: Json) -> Json:
 
 def _dress_representation(shown: Any, look: Json, earlier: Json) -> None:
     if shown.IsA("vtkSMPVRepresentationProxy"):
-        if "representation" in _changes(earlier, look):
-            shown.SetRepresentationType(look["representation"])
         if "array" in _changes(earlier, look):
             shown.SetScalarColoring(look["array"], int(look["association"] != "POINTS"))
+        # Second: a slice without an array would pick one, and force its range on the map.
+        if "representation" in _changes(earlier, look):
+            shown.SetRepresentationType(look["representation"])
     set_values(shown, **_changes(earlier.get("properties", {}), look.get("properties", {})))
+
+
+def _shows_a_port(ports: Json) -> bool:
+    return any(look["visible"] for look in ports.values())
 
 
 def _consumers(proxy: Any) -> Iterator[Any]:
@@ -102,7 +116,7 @@ def _arrange_port(source: Any, index: int, view: Any, earlier: Json, look: Json)
             shown.SetScalarBarVisibility(view, True)
     elif shown and earlier and earlier != look:
         _dress_representation(shown, look, earlier)
-    if has_colours and not earlier and not look["legend"]:
+    if has_colours and not earlier and not look["legend"] and shown.GetUsingScalarColoring():
         shown.SetScalarBarVisibility(view, False)
     is_visible = bool(shown and value_of(shown, "Visibility").GetAsInt())
     # Once the user has hidden a port, it stays hidden.
@@ -139,7 +153,7 @@ class Look:
     def __init__(self) -> None:
         self._ports: Json = {}
         self._arrays: Json = {}
-        self._arranged: Json = {}
+        self._arranged: Json | None = None
         self._filled: dict[str, list[str]] = {}
 
     def read(self, source: Any) -> None:
@@ -153,6 +167,15 @@ class Look:
             is_new = colours and array != earlier.get(name)
             if is_new and colours.GetAnnotation(GIVEN) == _signature(colours):
                 _follow(colours, array)
+        # A unit changes with the power, and legends outlive the source that they were made for.
+        for legend in registered(source.GetSessionProxyManager(), "scalar_bars"):
+            self._entitle(legend, earlier)
+
+    def _entitle(self, legend: Any, earlier: Json) -> None:
+        colours = value_of(legend, "LookupTable").GetAsProxy()
+        name = legend.GetSessionProxyManager().GetProxyName("lookup_tables", colours)
+        if title := _changes(earlier.get(name, {}), self._arrays.get(name, {})).get("title"):
+            set_values(legend, Title=[title], ComponentTitle=[""])
 
     def dress(self, source: Any, group: str, proxy: Any) -> None:
         """For a colour map, legend or representation that has just been made."""
@@ -163,14 +186,12 @@ class Look:
                     _dress_representation(proxy, port, {})
                 else:
                     proxy.SetAnnotation(WAITING, "1")
-            return
-        colours = value_of(proxy, "LookupTable").GetAsProxy() if group == "scalar_bars" else proxy
-        name = source.GetSessionProxyManager().GetProxyName("lookup_tables", colours)
-        look = self._arrays.get(name, {})
-        if group == "scalar_bars" and "title" in look:
-            set_values(proxy, Title=[look["title"]], ComponentTitle=[""])
-        elif group == "lookup_tables" and look and not proxy.HasAnnotation(GIVEN):
-            _dress_map(proxy, look)
+        elif group == "scalar_bars":
+            self._entitle(proxy, {})
+        elif not proxy.HasAnnotation(GIVEN):
+            name = source.GetSessionProxyManager().GetProxyName(group, proxy)
+            if name in self._arrays:
+                _dress_map(proxy, self._arrays[name])
 
     def arrange_views(self, source: Any) -> None:
         """Shows, hides and dresses the ports whose look has changed."""
@@ -178,13 +199,19 @@ class Look:
         views = {user for user in users if user.IsA("vtkSMViewProxy")}
         if not views:
             return
-        earlier, self._arranged = self._arranged, self._ports
+        earlier, was_arranged = self._arranged or {}, self._arranged is not None
+        self._arranged = self._ports
         # Hiding comes first, so that a new legend takes the place of an old one.
         for index, look in sorted(self._ports.items(), key=lambda port: port[1]["visible"]):
             for view in views:
                 _arrange_port(source, int(index), view, earlier.get(index, {}), look)
             if "view" in _changes(earlier.get(index, {}), look) and len(views) == 1:
                 _open_own_view(source, int(index), next(iter(views)), look)
+        # The first Apply failed, and so gave the camera nothing to frame.
+        if was_arranged and not _shows_a_port(earlier) and _shows_a_port(self._ports):
+            for view in views:
+                if view.IsA("vtkSMRenderViewProxy"):
+                    view.ResetCamera()
 
     def fill_tables(self, source: Any) -> None:
         """Copies each fact that has changed into the property that it fills."""
