@@ -49,6 +49,15 @@ async def time_pause(gui, core, delay):
     return stopped[0] - moment
 
 
+def time_stop(core):
+    """The run's own share, with no redraw in the way."""
+    core.Run()
+    time.sleep(0.13)
+    start = time.monotonic()
+    core.Pause()
+    return time.monotonic() - start
+
+
 async def test_response(gui):
     core = await gui.open(C5G7, "Mote Transport")
     await gui.type("Batches", 100000)
@@ -61,6 +70,7 @@ async def test_response(gui):
         f"pause: median {statistics.median(pauses):.3f} s of "
         + " ".join(f"{p:.3f}" for p in pauses)
     )
+    say(f"of which the run takes at most {max(time_stop(core) for _ in range(PAUSES)):.3f} s")
 
 
 main(globals())

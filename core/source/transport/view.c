@@ -144,7 +144,10 @@ static mote_status publish_mesh(mote_source *source, mote_transport *run, mote_s
     made->arrays[count] =
         (mote_array){"leakage", "", MOTE_FLOAT64, MOTE_ON_ROWS, 2, &made->leakage};
     made->arrays[count + 1] = (mote_array){"k", "", MOTE_FLOAT64, MOTE_ON_ROWS, 2, &made->k};
-    made->grid.array_count += 1 + summary.is_eigenvalue;
+    /* pvserver warns of each infinite deviation that it sends. */
+    const mote_estimate headline = summary.is_eigenvalue ? summary.k : summary.leakage;
+    if (run->is_finished || isfinite(headline.std_dev))
+        made->grid.array_count += 1 + summary.is_eigenvalue;
     made->grid.rows = 1;
     mote_snapshot *mesh = NULL;
     MOTE_TRY(snapshot_derive(results, &made->grid, &memory, &mesh, error));
