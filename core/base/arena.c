@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#ifdef MOTE_FUZZ
+#include <sanitizer/asan_interface.h>
+#endif
+
 enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, LARGE_BLOCK = 4 * HUGE_PAGE };
 
 struct arena_block {
@@ -33,7 +37,12 @@ void *arena_allocate(arena *memory, size_t count, size_t size)
     char *start = (char *)(block + 1);
     if (bytes >= LARGE_BLOCK)
         ask_for_huge_pages(start, bytes);
-    return start + (-(uintptr_t)start & (ALIGNMENT - 1));
+    size_t padding = -(uintptr_t)start & (ALIGNMENT - 1);
+#ifdef MOTE_FUZZ /* or the room for alignment would hide small overruns */
+    ASAN_POISON_MEMORY_REGION(start, padding);
+    ASAN_POISON_MEMORY_REGION(start + padding + bytes, ALIGNMENT - padding);
+#endif
+    return start + padding;
 }
 
 char *arena_format(arena *memory, const char *format, ...)

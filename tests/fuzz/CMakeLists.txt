@@ -13,7 +13,7 @@ endif()
 get_target_property(readers mote_core SOURCES)
 list(FILTER readers INCLUDE REGEX "/core/(io|base|piv/(plan|calibration)|transport/(media|emission))")
 set_source_files_properties(${readers} TARGET_DIRECTORY mote_core
-                            PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+                            PROPERTIES COMPILE_OPTIONS "-fsanitize=fuzzer-no-link;-DMOTE_FUZZ")
 
 # Kernels parse nothing, and take minutes to compile under sanitizers.
 get_directory_property(kernels DIRECTORY "${PROJECT_SOURCE_DIR}/core" BUILDSYSTEM_TARGETS)
