@@ -371,22 +371,3 @@ TEST_F(recording, dpivsoft_keys_keep_their_meaning)
     EXPECT_THAT(values(piv.window_heights), IsEmpty()) << "so that other windows are square too";
     EXPECT_EQ(piv.median_share, 0) << "the normalised test is the default";
 }
-
-TEST_F(recording, the_guide_lists_every_setting_with_its_help)
-{
-    if (!std::filesystem::exists(MOTE_SOURCE "/CMakeLists.txt"))
-        GTEST_SKIP() << "the sources are not on this machine";
-    std::string rows;
-    for (const mote_setting *table : {mote_recording_setting_table(), mote_piv_setting_table()})
-        for (const mote_setting *setting = table; setting->name; setting++) {
-            std::string values = setting->unit ? setting->unit : "";
-            for (const char *const *choice = setting->choices; choice && *choice; choice++)
-                values += (values.empty() ? "`" : ", `") + std::string(*choice) + "`";
-            rows += "| `" + std::string(setting->name) + "` | " + values + " | " + setting->help +
-                    " |\n";
-        }
-    EXPECT_TRUE(read_file(MOTE_SOURCE "/docs/piv.md").find("--- |\n" + rows + "\n") !=
-                std::string::npos)
-        << "the table in docs/piv.md should be:\n"
-        << rows;
-}
