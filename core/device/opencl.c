@@ -14,7 +14,8 @@ enum {
     RESERVED_LOCAL_BYTES = 256,
     DEFAULT_GROUP_SIZE = 64,
     /* A kernel's arguments are its params, its local memory and then its buffers. */
-    FIRST_BUFFER_ARGUMENT = 2
+    FIRST_BUFFER_ARGUMENT = 2,
+    MOST_EVENTS = 256
 };
 
 typedef struct {
@@ -22,6 +23,10 @@ typedef struct {
     cl_context context;
     cl_command_queue queue, uploads;
     uint64_t given, finished; /* counts of the commands on `queue` */
+    /* A driver may tell of a command that broke off in its event alone, and go on with the next. */
+    cl_event events[MOST_EVENTS];
+    int event_count;
+    cl_int failure; /* the first that an event showed */
 } opencl_state;
 
 typedef struct {
@@ -48,12 +53,6 @@ static size_t smaller(cl_ulong a, cl_ulong b)
     return (size_t)(a < b ? a : b);
 }
 
-/* Where a command leaves its event, or NULL if it is not timed. */
-static cl_event *event_of(const device *target)
-{
-    return target->timed ? (cl_event *)&target->timed->handle : NULL;
-}
-
 /* The main queue, for a command on the buffer. */
 static cl_command_queue in_line(opencl_state *state, device_buffer *buffer)
 {
@@ -66,13 +65,59 @@ static bool can_overtake(const opencl_state *state, const device_buffer *buffer)
     return buffer->last_command <= state->finished && state->finished < state->given;
 }
 
-/* After a call that waited for the main queue. */
-static mote_status has_drained(opencl_state *state, mote_status status)
+static void collect_events(opencl_state *state)
 {
-    if (status == MOTE_OK)
-        state->finished = state->given;
-    return status;
+    for (int i = 0; i < state->event_count; i++) {
+        cl_int progress = CL_COMPLETE;
+        cl_int code = clGetEventInfo(state->events[i], CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                     sizeof progress, &progress, NULL);
+        if (state->failure == CL_SUCCESS)
+            state->failure = progress < 0 ? progress : code;
+        clReleaseEvent(state->events[i]);
+    }
+    state->event_count = 0;
 }
+
+/* After a call that waited for the main queue. */
+static mote_status has_drained(opencl_state *state, mote_status status, mote_error *error)
+{
+    collect_events(state);
+    MOTE_TRY(status);
+    state->finished = state->given;
+    return opencl_check(&state->candidate, state->failure, "a queued command", error);
+}
+
+static mote_status finish(device *target, mote_error *error)
+{
+    opencl_state *state = target->state;
+    if (!state->queue)
+        return MOTE_OK;
+    return has_drained(state, CALL(state, error, clFinish, state->queue), error);
+}
+
+/* Where a command leaves its event, for keep_event. */
+static cl_event *next_event(opencl_state *state)
+{
+    return &state->events[state->event_count];
+}
+
+/* Follows every call that queues a command. One that failed has left no event. */
+static mote_status keep_event(device *target, mote_status status, mote_error *error)
+{
+    opencl_state *state = target->state;
+    MOTE_TRY(status);
+    cl_event event = state->events[state->event_count++];
+    if (target->timed && clRetainEvent(event) == CL_SUCCESS)
+        target->timed->handle = event;
+    return state->event_count == MOST_EVENTS ? finish(target, error) : MOTE_OK;
+}
+
+/* Queues a command that waits for no event. */
+#define ENQUEUE(target, error, function, ...)                                                      \
+    keep_event((target),                                                                           \
+               CALL((opencl_state *)(target)->state, (error), function, __VA_ARGS__, 0, NULL,      \
+                    next_event((target)->state)),                                                  \
+               (error))
 
 static bool read_time(cl_event event, cl_profiling_info moment, cl_ulong *nanoseconds)
 {
@@ -166,8 +211,8 @@ static mote_status zero_buffer(device *target, device_buffer *buffer, size_t off
     opencl_state *state = target->state;
     static const cl_uint zero = 0;
     size_t pattern_bytes = (offset | bytes) % sizeof zero ? 1 : sizeof zero;
-    return CALL(state, error, clEnqueueFillBuffer, in_line(state, buffer), buffer->handle, &zero,
-                pattern_bytes, offset, bytes, 0, NULL, event_of(target));
+    return ENQUEUE(target, error, clEnqueueFillBuffer, in_line(state, buffer), buffer->handle,
+                   &zero, pattern_bytes, offset, bytes);
 }
 
 static mote_status allocate(device *target, device_buffer *buffer, mote_error *error)
@@ -187,8 +232,8 @@ static mote_status write_buffer(device *target, device_buffer *buffer, size_t of
     opencl_state *state = target->state;
     bool is_aside = can_overtake(state, buffer);
     cl_command_queue queue = is_aside ? state->uploads : in_line(state, buffer);
-    MOTE_TRY(CALL(state, error, clEnqueueWriteBuffer, queue, buffer->handle, CL_TRUE, offset, bytes,
-                  data, 0, NULL, event_of(target)));
+    MOTE_TRY(ENQUEUE(target, error, clEnqueueWriteBuffer, queue, buffer->handle, CL_TRUE, offset,
+                     bytes, data));
     return is_aside ? CALL(state, error, clFinish, queue) : MOTE_OK;
 }
 
@@ -196,8 +241,9 @@ static mote_status read_buffer(device *target, device_buffer *buffer, size_t off
                                void *data, mote_error *error)
 {
     opencl_state *state = target->state;
-    return has_drained(state, CALL(state, error, clEnqueueReadBuffer, state->queue, buffer->handle,
-                                   CL_TRUE, offset, bytes, data, 0, NULL, event_of(target)));
+    mote_status status = ENQUEUE(target, error, clEnqueueReadBuffer, state->queue, buffer->handle,
+                                 CL_TRUE, offset, bytes, data);
+    return has_drained(state, status, error);
 }
 
 static mote_status map_buffer(device *target, device_buffer *buffer, size_t bytes,
@@ -212,9 +258,10 @@ static mote_status map_buffer(device *target, device_buffer *buffer, size_t byte
     buffer->mapped =
         clEnqueueMapBuffer(buffer->is_mapped_aside ? state->uploads : state->queue, buffer->handle,
                            CL_TRUE, flags[bytes ? access : MAP_READ], 0,
-                           bytes ? bytes : LEAST_BYTES, 0, NULL, event_of(target), &code);
-    mote_status status = opencl_check(&state->candidate, code, "clEnqueueMapBuffer", error);
-    return buffer->is_mapped_aside ? status : has_drained(state, status);
+                           bytes ? bytes : LEAST_BYTES, 0, NULL, next_event(state), &code);
+    mote_status status = keep_event(
+        target, opencl_check(&state->candidate, code, "clEnqueueMapBuffer", error), error);
+    return buffer->is_mapped_aside ? status : has_drained(state, status, error);
 }
 
 static mote_status unmap_buffer(device *target, device_buffer *buffer, mote_error *error)
@@ -222,8 +269,9 @@ static mote_status unmap_buffer(device *target, device_buffer *buffer, mote_erro
     opencl_state *state = target->state;
     cl_command_queue queue = buffer->is_mapped_aside ? state->uploads : in_line(state, buffer);
     MOTE_TRY(CALL(state, error, clEnqueueUnmapMemObject, queue, buffer->handle, buffer->mapped, 0,
-                  NULL, event_of(target)));
+                  NULL, next_event(state)));
     buffer->mapped = NULL;
+    MOTE_TRY(keep_event(target, MOTE_OK, error));
     return buffer->is_mapped_aside ? CALL(state, error, clFinish, queue) : MOTE_OK;
 }
 
@@ -246,16 +294,10 @@ static mote_status launch_kernel(device *target, device_program *program,
     size_t wanted = launch->group_size > 0 ? (size_t)launch->group_size : DEFAULT_GROUP_SIZE;
     size_t group_size = smaller(wanted, built->group_limit);
     size_t items = group_size * (size_t)launch->groups;
-    MOTE_TRY(CALL(state, error, clEnqueueNDRangeKernel, state->queue, kernel, 1, NULL, &items,
-                  &group_size, 0, NULL, event_of(target)));
+    MOTE_TRY(ENQUEUE(target, error, clEnqueueNDRangeKernel, state->queue, kernel, 1, NULL, &items,
+                     &group_size));
     /* Otherwise a driver may hold the kernel back while the host does other work. */
     return CALL(state, error, clFlush, state->queue);
-}
-
-static mote_status finish(device *target, mote_error *error)
-{
-    opencl_state *state = target->state;
-    return state->queue ? has_drained(state, CALL(state, error, clFinish, state->queue)) : MOTE_OK;
 }
 
 static const device_backend opencl_backend = {.close = close_opencl,

@@ -84,7 +84,8 @@ mote_status opencl_build(const opencl_candidate *candidate, cl_context context,
     *built = clCreateProgramWithSource(context, 1, &text, NULL, &code);
     MOTE_TRY(opencl_check(candidate, code, "clCreateProgramWithSource", error));
     code = clBuildProgram(*built, 1, &candidate->id, options, NULL, NULL);
-    if (code == CL_BUILD_PROGRAM_FAILURE)
+    /* NVIDIA's driver gives the second code when its assembler fails. */
+    if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY)
         return report_build_log(candidate, *built, source->name, error);
     MOTE_TRY(opencl_check(candidate, code, "clBuildProgram", error));
     store_binary(*built, key);

@@ -3,6 +3,7 @@
 #include "core/device/opencl.h"
 
 #include <glob.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,7 +101,7 @@ static opencl_candidate describe(cl_platform_id platform, cl_device_id id, int n
     return candidate;
 }
 
-int opencl_find(opencl_candidate found[MAX_OPENCL_DEVICES])
+static int list_devices(opencl_candidate found[MAX_OPENCL_DEVICES])
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
@@ -116,6 +117,17 @@ int opencl_find(opencl_candidate found[MAX_OPENCL_DEVICES])
         for (cl_uint i = 0; i < id_count && count < MAX_OPENCL_DEVICES; i++, count++)
             found[count] = describe(platforms[platform], ids[i], count);
     }
+    return count;
+}
+
+/* While one thread's first call starts a driver, some loaders and drivers show another thread no
+ * device. The shares of a run on several GPUs all ask at once. */
+int opencl_find(opencl_candidate found[MAX_OPENCL_DEVICES])
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    int count = list_devices(found);
+    pthread_mutex_unlock(&lock);
     return count;
 }
 

@@ -194,6 +194,21 @@ TEST_P(faults, under_auto_a_device_lost_at_any_call_costs_nothing)
     std::printf("%d calls\n", int(calls));
 }
 
+TEST_P(faults, a_kernel_whose_failure_shows_only_in_its_event_is_a_fault)
+{
+    const uint64_t expected = right_bits(work);
+    pose.aborted_launch = 1; // the self-test, which must not count against the device's arithmetic
+    EXPECT_THAT(run(work, on("opencl")).error.message, HasSubstr("a queued command failed"));
+    pose.aborted_launch = 0;
+    ASSERT_EQ(run(work, on("opencl")).digest, expected);
+    const int64_t launches = posed_log.launches[0] - 1;
+    for (pose.aborted_launch = launches; pose.aborted_launch > 0; pose.aborted_launch -= 3) {
+        const outcome result = run(work, on("opencl"));
+        EXPECT_THAT(result.error.message + result.warnings, HasSubstr("a queued command failed"));
+        EXPECT_TRUE(result.status == MOTE_DEVICE_FAILED || result.digest == expected);
+    }
+}
+
 class transport_faults : public with_driver
 {
 };

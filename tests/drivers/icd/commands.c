@@ -68,7 +68,9 @@ static void enqueue(cl_command_queue queue, int64_t microseconds, cl_event *even
                                  queue,
                                  queue->given,
                                  start,
-                                 start + 1000 * (cl_ulong)microseconds};
+                                 start + 1000 * (cl_ulong)microseconds,
+                                 0,
+                                 CL_COMPLETE};
 }
 
 static void enqueue_copy(cl_command_queue queue, cl_event *event)
@@ -253,7 +255,12 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         return misuse("a work-group of a size not allowed", CL_INVALID_WORK_GROUP_SIZE);
     enqueue(queue, pose.launch_microseconds, event);
     queue->last_launch = queue->given;
-    posed_log.launches[queue->context->device->number]++;
+    int64_t number = ++posed_log.launches[queue->context->device->number];
+    if (pose.aborted_launch > 0 && number >= pose.aborted_launch) {
+        if (event && number == pose.aborted_launch)
+            (*event)->outcome = CL_OUT_OF_RESOURCES;
+        return CL_SUCCESS;
+    }
     const real_driver *real = pocl();
     TRY(real->api->clEnqueueNDRangeKernel(real->queue, kernel->real, dimensions, offsets, items,
                                           group, 0, NULL, NULL));
@@ -270,10 +277,27 @@ static cl_int read_time(cl_event event, cl_profiling_info moment, size_t room, v
                   sizeof event->end, room, to, size);
 }
 
+static cl_int describe_event(cl_event event, cl_event_info question, size_t room, void *to,
+                             size_t *size)
+{
+    ONE_AT_A_TIME;
+    if (question != CL_EVENT_COMMAND_EXECUTION_STATUS)
+        return misuse("a question that the posing driver cannot answer", CL_INVALID_VALUE);
+    cl_int progress = event->command > event->queue->finished ? CL_SUBMITTED : event->outcome;
+    return answer(&progress, sizeof progress, room, to, size);
+}
+
+static cl_int retain_event(cl_event event)
+{
+    ONE_AT_A_TIME;
+    event->retains++;
+    return CL_SUCCESS;
+}
+
 static cl_int release_event(cl_event event)
 {
     ONE_AT_A_TIME;
-    return free_object(event->context, event);
+    return event->retains-- > 0 ? CL_SUCCESS : free_object(event->context, event);
 }
 
 void add_command_calls(cl_icd_dispatch *table)
@@ -291,5 +315,7 @@ void add_command_calls(cl_icd_dispatch *table)
     table->clEnqueueUnmapMemObject = unmap;
     table->clEnqueueNDRangeKernel = launch;
     table->clGetEventProfilingInfo = read_time;
+    table->clGetEventInfo = describe_event;
+    table->clRetainEvent = retain_event;
     table->clReleaseEvent = release_event;
 }

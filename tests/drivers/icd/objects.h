@@ -70,6 +70,8 @@ struct _cl_event {
     cl_command_queue queue;
     int64_t command;
     cl_ulong start, end;
+    int retains;
+    cl_int outcome;
 };
 
 typedef struct {

@@ -30,6 +30,8 @@
     X(failure_code, -5)                                                                            \
     X(is_lost_for_good, 0)                                                                         \
     X(failing_gpu, -1)                                                                             \
+    /* From this launch on, counted from 1, no kernel runs. Only the first one's event says so. */ \
+    X(aborted_launch, 0)                                                                           \
     /* Of the reads of 64 bytes, which is a wave's status, the one that gives rubbish */           \
     X(garbled_status, 0)
 
