@@ -1,5 +1,7 @@
 #include "core/transport/carry.h"
 
+#include "core/transport/compilation.h"
+
 #include <stdlib.h>
 
 /* A multigroup site names its medium, and media are numbered anew. A medium that several zones
@@ -31,6 +33,21 @@ mote_status renumber_sites(transport_engine *engine, const zone_map *before, mot
     return MOTE_OK;
 }
 
+/* In continuous energy a site names the nuclide that fissioned. If that has left the model, its
+ * spectrum may not be in the tables, and one of the medium's stands in. */
+static int32_t state_in_medium(const transport_engine *engine, int index, int32_t state)
+{
+    const transport_model *model = engine->model;
+    if (!model->is_continuous)
+        return index * model->group_count + state % model->group_count;
+    const continuous_tables *tables = &engine->compiled->resident.continuous;
+    const model_medium *medium = &model->media[index];
+    int32_t code = state >> SITE_ENERGY_BITS;
+    for (int i = 0; i < medium->nuclide_count && !tables->fission_laws[code]; i++)
+        code = tables->nuclides[medium->nuclides[i].nuclide].fission_code;
+    return code << SITE_ENERGY_BITS | (state & ((1 << SITE_ENERGY_BITS) - 1));
+}
+
 /* Copies to `kept` the sites that still lie in fuel. */
 static mote_status sift_sites(transport_engine *engine, const fission_site *sites, int64_t count,
                               fission_site *kept, int64_t *kept_count, mote_error *error)
@@ -52,8 +69,7 @@ static mote_status sift_sites(transport_engine *engine, const fission_site *site
                 continue;
             fission_site *site = &kept[(*kept_count)++];
             *site = part[i];
-            if (!model->is_continuous)
-                site->state = media[i] * model->group_count + site->state % model->group_count;
+            site->state = state_in_medium(engine, media[i], site->state);
         }
     }
     return MOTE_OK;

@@ -367,11 +367,12 @@ def write_listing(folder, kinds):
 
 def write_library(folder):
     folder.mkdir(parents=True, exist_ok=True)
-    for name, fill in (NUCLIDES | {LIGHT: NUCLIDES["Plain"]}).items():
+    nuclides = NUCLIDES | {LIGHT: NUCLIDES["Plain"], "FissileTwin": fissile}
+    for name, fill in nuclides.items():
         with open_file(folder / f"{name}.h5", "data_neutron") as file:
             fill(Nuclide(file, name, 2.0 if name == LIGHT else MASS))
     for name, parts in THERMAL_TABLES.items():
         with open_file(folder / f"{name}.h5", "data_thermal") as file:
             write_thermal(file, name, *parts)
-    kinds = dict.fromkeys([*NUCLIDES, LIGHT], "neutron") | dict.fromkeys(THERMAL_TABLES, "thermal")
+    kinds = dict.fromkeys(nuclides, "neutron") | dict.fromkeys(THERMAL_TABLES, "thermal")
     return write_listing(folder, kinds)

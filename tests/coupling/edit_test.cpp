@@ -357,6 +357,27 @@ TEST_P(edit, the_last_source_is_carried_over)
     EXPECT_NEAR(carried.mean, k.mean, 4 * std::hypot(carried.std_dev, k.std_dev));
 }
 
+/* The new fuel has the old one's data under another name, so nothing may change. */
+TEST_P(edit, the_last_source_outlasts_its_nuclide)
+{
+    const int twin_id = 4;
+    settings.lowest_temperature = settings.highest_temperature = 0;
+    std::string twin = parts.materials.substr(0, parts.materials.find(R"(<material id="2")"));
+    change(twin, R"(id="1")", R"(id="4")");
+    if (GetParam())
+        change(twin, "Fissile", "FissileTwin");
+    parts.materials += twin;
+    std::vector<uint64_t> digests;
+    for (int fuel : {int{FUEL_ID}, twin_id}) {
+        start();
+        OK(mote_transport_set_fill(run, PIN, MOTE_ALL_INSTANCES, fuel, &error));
+        OK(set_radius(0.7));
+        OK(mote_transport_restart(run, MOTE_FROM_LAST_SOURCE, &error));
+        digests.push_back(digest_of(run));
+    }
+    EXPECT_EQ(digests[0], digests[1]);
+}
+
 TEST_P(edit, steps_draw_new_random_numbers)
 {
     parts.run += "<run_mode>fixed source</run_mode>";
