@@ -1,4 +1,5 @@
 // Placement, faults and limits, on the GPUs that the posing driver imitates.
+#include "mote/edit.h"
 #include "tests/drivers/jobs.h"
 
 using testing::Not;
@@ -249,6 +250,55 @@ TEST_F(transport_faults, tallies_that_overflow_on_a_device_are_repeated_at_the_c
         ASSERT_EQ(result.tables.count("tally_2"), 1U);
         EXPECT_NEAR(result.tables.at("tally_2") / std::stod(radius), 1, 1e-5);
     }
+}
+
+// ---- Edits ----
+
+// The last edit is refused.
+outcome edit_and_run(const mote_device_settings &device)
+{
+    const mote_mesh finer = {1, "", "", 3, {4, 3, 2}, {-9, -9, -9}, {9, 9, 9}};
+    const mote_run_size larger = {300, 4, 1, 1};
+    const double smaller[] = {0, 0, 0, 8};
+    outcome result;
+    mote_error *error = &result.error;
+    mote_transport *run = nullptr;
+    const std::function<mote_status()> edits[] = {
+        [&] { return mote_transport_set_material(run, 1, MOTE_DENSITY, 1.5, error); },
+        [&] { return mote_transport_set_mesh(run, &finer, error); },
+        [&] { return mote_transport_set_material(run, 1, MOTE_DENSITY, 0.8, error); },
+        [&] { return mote_transport_set_size(run, &larger, error); },
+        [&] { return mote_transport_set_surface(run, 1, smaller, 4, error); },
+        [&] { return mote_transport_set_fill(run, 1, MOTE_ALL_INSTANCES, MOTE_VOID, error); }};
+    const auto work = [&] {
+        MOTE_TRY(mote_transport_open("reactor.xml", nullptr, &device, &run, error));
+        for (const auto &edit : edits) {
+            MOTE_TRY(edit());
+            const bool is_refused = mote_transport_restart(run, MOTE_FROM_LAST_SOURCE, error);
+            EXPECT_EQ(is_refused, &edit == std::end(edits) - 1) << error->message;
+            MOTE_TRY(transport_job{}.finish(run, result));
+        }
+        return MOTE_OK;
+    };
+    result.status = work();
+    mote_transport_close(run);
+    return result;
+}
+
+class edited_placement : public with_driver
+{
+};
+
+TEST_F(edited_placement, edits_reach_a_device_whenever_the_run_moves_there)
+{
+    const uint64_t expected = right_bits(edit_and_run);
+    const outcome named = run(edit_and_run, on("opencl"));
+    EXPECT_THAT(named.device, StartsWith("opencl:0")) << named.error.message << named.warnings;
+    EXPECT_EQ(named.digest, expected);
+    set_pace(edit_and_run, 40, 20);
+    const outcome automatic = run(edit_and_run, on("auto"));
+    EXPECT_THAT(automatic.device, HAS_MOVED) << automatic.warnings;
+    EXPECT_EQ(automatic.digest, expected);
 }
 
 // ---- Limits ----
