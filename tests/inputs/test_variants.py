@@ -148,12 +148,16 @@ def test_a_folder_as_windows_and_macos_leave_it():
         assert Path(f"saved_{part}.csv").read_text() == Path(f"clean_{part}.csv").read_text()
 
 
-def test_a_hyphen_is_a_minus_sign_only_beside_names_without_one():
+def test_a_hyphen_is_a_minus_sign_only_if_other_names_or_the_times_say_so():
     paths = [write(f"in/img-{8 + shift:03}.pgm", frame(2 * shift)) for shift in range(8)]
     assert "warning" not in mote("piv", "in", "-o", "v.csv").stderr
     assert np.median(column("v_statistics.csv", "u")) == pytest.approx(2, rel=0.02)
     for second, path in enumerate(reversed(paths)):
         os.utime(path, (second, second))
-    assert "img-015.pgm was saved before in/img-008.pgm" in mote("piv", "in").stderr
+    assert "img-015.pgm was saved before in/img-008.pgm" in mote("piv", "in", status=1).stderr
+    for number, path in enumerate(paths):  # no camera counts down to minus zero
+        os.link(path, f"copied-{number}.pgm")
+    mote("piv", "copied-*.pgm", "-o", "copied.csv")
+    assert np.median(column("copied_statistics.csv", "u")) == pytest.approx(2, rel=0.02)
     write("in/img000.pgm", frame(0))
     assert "img-008.pgm seems to have a negative number" in mote("piv", "in", status=1).stderr

@@ -348,23 +348,25 @@ static double saved_at(const image_file *file)
     return (double)facts.st_mtim.tv_sec + 1e-9 * (double)facts.st_mtim.tv_nsec;
 }
 
-/* Names alone cannot tell img-012 from frame -12, but a camera saves that one before img-011. */
-static void warn_if_saved_backwards(const file_list *list, const mote_recording_observer *observer)
+/* Names alone cannot tell img-012 from frame -12, but a camera saves that one before img-011. A
+ * copy may have been made in that order too, so such frames are refused rather than turned round.
+ */
+static mote_status check_not_saved_backwards(const file_list *list, mote_error *error)
 {
     const size_t least_files = 8;
     const image_file *first = list->files, *last = first + list->count - 1;
     int index = last_varying_number(list, count_numbers(list));
     const char *digits = index < 0 ? first->key : find_number(first->key, index);
-    if (list->count < least_files || digits == first->key || digits[-1] != '-' ||
-        saved_at(last) >= saved_at(first))
-        return;
+    if (list->count < least_files || list->marked || digits == first->key || digits[-1] != '-' ||
+        number_of(first, index) == 0 || saved_at(last) >= saved_at(first))
+        return MOTE_OK;
     for (const image_file *file = first; file < last; file++)
         if (saved_at(file + 1) > saved_at(file))
-            return;
-    OBSERVER_WARN(observer,
-                  "%s was saved before %s; if the hyphen is a minus sign, the flow comes out "
-                  "reversed, so number the frames upwards from 0",
-                  last->path, first->path);
+            return MOTE_OK;
+    return MOTE_FAIL(error, MOTE_BAD_INPUT,
+                     "%s was saved before %s, so the hyphen may be a minus sign, which would "
+                     "reverse the flow; number the frames upwards from 0",
+                     last->path, first->path);
 }
 
 mote_status order_by_name(file_list *list, const mote_recording_observer *observer, arena *memory,
@@ -388,6 +390,6 @@ mote_status order_by_name(file_list *list, const mote_recording_observer *observ
     if (!list->marked)
         mark_numbered_exposures(list);
     qsort(files, list->count, sizeof *files, by_exposure);
-    warn_if_saved_backwards(list, observer);
+    MOTE_TRY(check_not_saved_backwards(list, error));
     return count_places(list, error);
 }
