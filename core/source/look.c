@@ -3,6 +3,7 @@
 #include "core/source/source_state.h"
 
 #include <stdio.h>
+#include <string.h>
 
 void look_set_port(mote_source *source, int port, port_look look)
 {
@@ -25,13 +26,30 @@ static void set_array(mote_source *source, const char *array, json_t *look)
     json_object_set_new(json_object_get(source->look, "arrays"), array, look);
 }
 
+/* ParaView typesets what lies between dollars as mathematics, and cuts columns at a bar. A bar has
+ * no escape, so it is drawn as a broken one. */
+static json_t *drawn_as_text(const char *text)
+{
+    mote_error plain = {""};
+    while (*text) {
+        const int length = (int)strcspn(text, "$|");
+        const char *stand_in = text[length] == '$' ? "\\$" : text[length] ? "¦" : "";
+        error_format(&plain, "%s%.*s%s", plain.message, length, text, stand_in);
+        text += length + (text[length] != '\0');
+    }
+    json_t *drawn = json_string(plain.message);
+    return drawn ? drawn : json_string("?");
+}
+
 void look_set_scale(mote_source *source, const char *array, scale_look look)
 {
-    bool has_unit = look.unit && *look.unit;
+    mote_error title;
+    error_format(&title, "%s", array);
+    if (look.unit && *look.unit)
+        error_format(&title, "%s [%s]", array, look.unit);
     set_array(source, array,
-              json_pack("{s:s,s:b,s:[f,f],s:s+++}", "preset", look.preset, "log",
-                        look.is_logarithmic, "range", look.low, look.high, "title", array,
-                        has_unit ? " [" : "", has_unit ? look.unit : "", has_unit ? "]" : ""));
+              json_pack("{s:s,s:b,s:[f,f],s:o}", "preset", look.preset, "log", look.is_logarithmic,
+                        "range", look.low, look.high, "title", drawn_as_text(title.message)));
 }
 
 void look_set_categories(mote_source *source, const char *array, const category_look *categories,
@@ -40,9 +58,8 @@ void look_set_categories(mote_source *source, const char *array, const category_
     json_t *annotations = json_array();
     json_t *colours = json_array();
     for (int i = 0; i < count; i++) {
-        json_t *label = json_string(categories[i].label);
         json_array_append_new(annotations, json_sprintf("%d", categories[i].value));
-        json_array_append_new(annotations, label ? label : json_string("?"));
+        json_array_append_new(annotations, drawn_as_text(categories[i].label));
         for (int channel = 0; channel < 3; channel++)
             json_array_append_new(colours, json_real(categories[i].colour[channel]));
     }

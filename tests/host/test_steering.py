@@ -1,5 +1,6 @@
 """MoteTransport's edits, commands and pictures, against the command and against geometry."""
 
+import json
 import time
 import unittest
 from pathlib import Path
@@ -19,6 +20,7 @@ from support import (
 )
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
+from vtkmodules.vtkRenderingCore import vtkTextRenderer
 
 C5G7 = SAMPLES / "c5g7" / "model.xml"
 SLICE, OUTLINES, VOLUME, TRACKS, SITES = range(3, 8)
@@ -287,6 +289,15 @@ class Pictures(unittest.TestCase):
         source.Surfaces = ["2", "0 0 0 7"]
         with errors_of(source):
             assert_areas(source, {1: 36, GAP: 49 - 36, 8: 144 - 49})
+
+    def test_the_legend_draws_a_name_as_text_not_as_mathematics(self):
+        text = Path(write_ball()).read_text().replace('"fuel"', '"$5|$7 fuel_"')
+        Path("priced.xml").write_text(text)
+        source = simple.MoteTransport(FileName="priced.xml", VolumeCells=1000)
+        label = json.loads(fact(source, "Look"))["arrays"]["material"]["annotations"][1]
+        self.assertEqual(label.replace("\\$", "$"), "1 $5¦$7 fuel_")
+        drawing = vtkTextRenderer.GetInstance()
+        self.assertEqual(drawing.DetectBackend(label), drawing.FreeType)
 
     def test_the_volume_holds_the_ball(self):
         source = open_ball()
