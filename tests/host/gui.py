@@ -199,7 +199,8 @@ async def run_tests(tests, size):
             await gui.screenshot("failure")
             raise
     Path("passed").touch()
-    await gui.menu("actionFileExit")
+    # Not from a timer, which could fire during an update, and leave a step for the shutdown.
+    gui.window.findChild(QAction, "actionFileExit").trigger()
 
 
 def is_updating():
