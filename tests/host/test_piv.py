@@ -122,6 +122,16 @@ class Pictures(Case):
         along = np.diff([output_of(glyphs, 0).GetPoint(end) for end in (0, 1)], axis=0)[0]
         self.assertAlmostEqual(along[1] / along[0], 1 / 2, delta=0.05)
 
+    def test_surface_lic_draws_the_vectors(self):
+        view = simple.CreateRenderView(ViewSize=[64, 64], OrientationAxesVisibility=0)
+        shown = simple.Show(flow(), view)
+        shown.SetScalarBarVisibility(view, False)
+        shown.SetRepresentationType("Surface LIC")
+        simple.ResetCamera(view)
+        simple.SaveScreenshot("lic.png", view)
+        pixels = values(output_of(simple.PNGSeriesReader(FileNames=["lic.png"])), "PNGImage")
+        self.assertGreater(np.mean((pixels != pixels[0]).any(axis=1)), 0.2)
+
     def test_the_default_colours(self):
         source, view = flow(), simple.CreateRenderView()
         self.assertEqual(simple.Show(source, view).ColorArrayName[1], "vorticity")
@@ -154,6 +164,13 @@ class Filter(Case):
         source = simple.MotePIVFilter(First=images, Second=images, Windows=[32, 16], Dt=0.25)
         for time, shift in zip((0, 0.25), SHIFTS, strict=False):
             np.testing.assert_allclose(usual(output_of(source, time)) / 0.4, shift, atol=0.03)
+
+    def test_gdals_mirrored_cells_are_refused_with_the_reader_to_use(self):
+        source = self.measure(First=simple.GDALRasterReader(FileName=[FRAMES[0]]))
+        with errors_of(source) as errors:
+            self.assertEqual(output_of(source).GetNumberOfPoints(), 0)
+        self.assertEqual(len(errors), 1, errors)
+        self.assertIn("Series Reader", errors[0])
 
     def test_frames_of_two_sizes(self):
         source = self.measure()

@@ -39,10 +39,12 @@ static mote_image upside_down(const mote_dataset *grid, mote_pixel_type type, si
 mote_status grid_as_image(const mote_dataset *grid, const char *role, const char *preferred,
                           arena *memory, mote_image *image, mote_error *error)
 {
+    /* Cells are refused, since GDAL's hold the rows mirrored, and a palette's indices as levels. */
     if (!grid || grid->kind != MOTE_REGULAR_GRID || grid->array_count == 0)
         return MOTE_FAIL(error, MOTE_BAD_INPUT,
-                         "the %s must be an image with point data, as ParaView's PNG, TIFF and "
-                         "JPEG readers give; GDAL's gives cell data",
+                         "the %s must be an image with point data; open it with the PNG, TIFF or "
+                         "JPEG Series Reader, or with Mote PIV. The GDAL Raster Reader turns a "
+                         "picture upside down, which would mirror the flow",
                          role);
     if (grid->points[2] != 1)
         return MOTE_FAIL(error, MOTE_BAD_INPUT,

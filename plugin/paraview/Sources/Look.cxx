@@ -2,6 +2,7 @@
 
 #include "plugin/paraview/SettingTexts.h"
 
+#include <vtkCallbackCommand.h>
 #include <vtkDataObject.h>
 #include <vtkPVXMLElement.h>
 #include <vtkSMCoreUtilities.h>
@@ -164,6 +165,23 @@ void dress_representation(vtkSMProxy *proxy, json_t *look, const json_t *earlier
     set_properties(proxy, look, earlier);
 }
 
+// Surface LIC draws nothing at all of a surface that a look has made translucent.
+void keep_lic_opaque(vtkSMProxy *shown)
+{
+    vtkSMProperty *style = shown->GetProperty("Representation");
+    if (!style || !shown->GetProperty("Opacity"))
+        return;
+    vtkNew<vtkCallbackCommand> on_change;
+    on_change->SetClientData(shown);
+    on_change->SetCallback([](vtkObject *, unsigned long, void *client, void *) {
+        auto *proxy = static_cast<vtkSMProxy *>(client);
+        const char *chosen = vtkSMPropertyHelper(proxy, "Representation").GetAsString();
+        if (chosen && std::string(chosen) == "Surface LIC")
+            vtkSMPropertyHelper(proxy, "Opacity").Set(1.0);
+    });
+    style->AddObserver(vtkCommand::ModifiedEvent, on_change);
+}
+
 } // namespace
 
 json_t *Look::port(unsigned int index) const
@@ -206,9 +224,12 @@ void Look::dress(const std::string &group, const std::string &name, vtkSMProxy *
         dress_map(proxy, array_of(name));
     if (group == "representations" && proxy->GetProperty("Input")) {
         const vtkSMPropertyHelper input(proxy, "Input");
-        if (input.GetAsProxy() == source_ && port(input.GetOutputPort()))
+        if (input.GetAsProxy() != source_)
+            return;
+        keep_lic_opaque(proxy);
+        if (port(input.GetOutputPort()))
             dress_representation(proxy, port(input.GetOutputPort()), nullptr);
-        else if (input.GetAsProxy() == source_)
+        else
             proxy->SetAnnotation(waiting, "1");
     }
     if (group == "scalar_bars")

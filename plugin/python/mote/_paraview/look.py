@@ -98,6 +98,12 @@ def _dress_representation(shown: Any, look: Json, earlier: Json) -> None:
     set_values(shown, **_changes(earlier.get("properties", {}), look.get("properties", {})))
 
 
+def _keep_lic_opaque(style: Any, _event: str) -> None:
+    """Surface LIC draws nothing at all of a surface that a look has made translucent."""
+    if vtkSMPropertyHelper(style).GetAsString() == "Surface LIC":
+        value_of(style.GetParent(), "Opacity").Set(1.0)
+
+
 def _shows_a_port(ports: Json) -> bool:
     return any(look["visible"] for look in ports.values())
 
@@ -182,6 +188,9 @@ class Look:
         if group == "representations":
             given = value_of(proxy, "Input") if proxy.GetProperty("Input") else None
             if given and given.GetAsProxy() is source:
+                if proxy.GetProperty("Representation") and proxy.GetProperty("Opacity"):
+                    style = proxy.GetProperty("Representation")
+                    style.AddObserver("ModifiedEvent", _keep_lic_opaque)
                 if port := self._ports.get(str(given.GetOutputPort())):
                     _dress_representation(proxy, port, {})
                 else:
