@@ -1,8 +1,8 @@
 /* Puts the camera's frames where the vectors are. */
+#include "core/base/snapshot.h"
 #include "core/io/image/picture.h"
 #include "core/piv/engine.h"
 #include "core/piv/shapes.h"
-#include "core/source/snapshot.h"
 #include "mote/inspect.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* One vector's window and its whole correlation, which the kernels never keep. */
+#include "core/base/snapshot.h"
 #include "core/piv/engine.h"
 #include "core/piv/shapes.h"
-#include "core/source/snapshot.h"
 #include "mote/inspect.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #ifndef MOTE_SOURCE_SOURCE_H
 #define MOTE_SOURCE_SOURCE_H
 
-#include "core/source/snapshot.h"
+#include "core/base/snapshot.h"
 #include "mote/ranks.h"
 
 /* kinds.c lists these. Any function but `update` may be NULL. */

@@ -49,7 +49,7 @@ KERNEL void clear_hot_pixels(KERNEL_PARAMS(plane_layout), GLOBAL float *first, G
     FOR_ITEMS (column, part.width) {
         const int top = index_at(params, 0, part.left + column, part.top);
         vint hot_rows = to_int(load_float(marks + top));
-        for (int row = 0; any_lane(hot_rows >> row != 0); row++) {
+        for (int row = 0; row < TILE_HEIGHT && any_lane(hot_rows >> row != 0); row++) {
             int index = top + row * params.pitch;
             vmask is_sound = (hot_rows >> row & 1) == 0;
             store_float(first + index, float_if(is_sound, load_float(first + index)));

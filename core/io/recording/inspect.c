@@ -2,8 +2,8 @@
 #include "mote/inspect.h"
 
 #include "core/base/float_mode.h"
+#include "core/base/snapshot.h"
 #include "core/io/recording/turns.h"
-#include "core/source/snapshot.h"
 
 mote_status mote_recording_engine(mote_recording *recording, mote_piv **piv, mote_error *error)
 {

@@ -2,7 +2,7 @@
 #ifndef MOTE_SOURCE_TRANSPORT_GEOMETRY_H
 #define MOTE_SOURCE_TRANSPORT_GEOMETRY_H
 
-#include "core/source/snapshot.h"
+#include "core/base/snapshot.h"
 #include "core/transport/plain/section.h"
 
 /* NONE is void. */

@@ -2,7 +2,7 @@
 #ifndef MOTE_SOURCE_TRANSPORT_PARTICLES_H
 #define MOTE_SOURCE_TRANSPORT_PARTICLES_H
 
-#include "core/source/snapshot.h"
+#include "core/base/snapshot.h"
 #include "mote/transport.h"
 
 /* The batch under way, if any, starts again. */

@@ -3,7 +3,7 @@
 #ifndef MOTE_SOURCE_TRANSPORT_RUNNER_H
 #define MOTE_SOURCE_TRANSPORT_RUNNER_H
 
-#include "core/source/snapshot.h"
+#include "core/base/snapshot.h"
 #include "mote/transport.h"
 
 #include <pthread.h>

@@ -11,7 +11,7 @@
 /* The build finds the font files. They are embedded, so that the library needs none at run time. */
 #define EMBED(name, path)                                                                          \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n" #name "_end:\n.popsection"); \
-    extern const unsigned char name[] __attribute__((visibility("hidden")));                       \
+    extern const unsigned char(name)[] __attribute__((visibility("hidden")));                      \
     extern const unsigned char name##_end[] __attribute__((visibility("hidden")))
 
 EMBED(code_font, MOTE_CODE_FONT);

@@ -26,7 +26,7 @@ class ViewFiller
   private:
     void watch(vtkObject *proxy);
     void on_register(vtkObject *, unsigned long, void *registration);
-    void on_render(vtkObject *view, unsigned long, void *);
+    void on_render(vtkObject *subject, unsigned long, void *);
 
     vtkSMSourceProxy *source_;
     const char *property_ = nullptr;

@@ -1,4 +1,4 @@
-#include "core/source/snapshot.h"
+#include "core/base/snapshot.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Datasets that are shared by counting references. A snapshot starts with one. */
-#ifndef MOTE_SOURCE_SNAPSHOT_H
-#define MOTE_SOURCE_SNAPSHOT_H
+#ifndef MOTE_BASE_SNAPSHOT_H
+#define MOTE_BASE_SNAPSHOT_H
 
 #include "core/base/arena.h"
 #include "mote/source.h"
