@@ -208,7 +208,7 @@ def is_updating():
     from paraview import servermanager
 
     connection = servermanager.ActiveConnection
-    return connection and connection.Session.GetPendingProgress()
+    return connection and connection.Session and connection.Session.GetPendingProgress()
 
 
 def step_from_timer(coroutine):

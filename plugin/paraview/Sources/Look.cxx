@@ -329,8 +329,12 @@ void Look::arrange_views()
     // The first Apply failed, and so gave the camera nothing to frame.
     if (ports && !shows_a_port(ports) && shows_a_port(json_object_get(look_.get(), "ports")))
         for (vtkSMProxy *view : views)
-            if (auto *render_view = vtkSMRenderViewProxy::SafeDownCast(view))
+            if (auto *render_view = vtkSMRenderViewProxy::SafeDownCast(view)) {
+                // ResetCamera would update the data unknown to the proxies, which would then
+                // ignore an edit that came before the next render.
+                render_view->Update();
                 render_view->ResetCamera();
+            }
 }
 
 void Look::fill_tables()

@@ -220,6 +220,8 @@ class Look:
         if was_arranged and not _shows_a_port(earlier) and _shows_a_port(self._ports):
             for view in views:
                 if view.IsA("vtkSMRenderViewProxy"):
+                    # Or ResetCamera updates unknown to the proxies, which then miss the next edit.
+                    view.Update()
                     view.ResetCamera()
 
     def fill_tables(self, source: Any) -> None:
