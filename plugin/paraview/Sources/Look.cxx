@@ -279,6 +279,9 @@ void Look::arrange_port(unsigned int index, vtkSMProxy *view_proxy, json_t *earl
     if (is_wanted && vtkSMPVRepresentationProxy::GetUsingScalarColoring(shown))
         vtkSMPVRepresentationProxy::SetScalarBarVisibility(
             shown, view, json_is_true(json_object_get(look, "legend")));
+    // Showing updated the source alone. Until the view follows, a step in time would go unnoticed.
+    if (is_wanted)
+        view->Update();
 }
 
 // ParaView's own hint for this would give the new view half of the window, and the focus.

@@ -135,6 +135,9 @@ def _arrange_port(source: Any, index: int, view: Any, earlier: Json, look: Json)
         shown.SetAnnotation(GIVEN, None if look["visible"] else "hidden")
         if look["visible"] and shown.GetUsingScalarColoring():
             shown.SetScalarBarVisibility(view, look["legend"])
+    # Showing updated the source alone. Until the view follows, a step in time would go unnoticed.
+    if look["visible"]:
+        view.Update()
 
 
 def _open_own_view(source: Any, index: int, above: Any, look: Json) -> None:
