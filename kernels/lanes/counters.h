@@ -23,7 +23,7 @@ KERNEL_FN void count_lane_steps(GLOBAL uint *steps, GLOBAL uint *work_items, uin
 
 typedef struct {
     GLOBAL uint64_t *sums;
-    bool is_shared, has_overflowed;
+    bool is_shared, is_large, has_overflowed;
 } counters;
 
 /* Two 32-bit adds with a carry, since not every device has 64-bit atomics. */
@@ -56,7 +56,7 @@ enum { WAITING_COUNTS = 256 };
  */
 typedef struct {
     uint64_t *sums;
-    bool is_shared;
+    bool is_shared, is_large;
     bool has_overflowed; /* sums only grow, so this does not depend on the order of the adds */
     uint32_t apart_count, second_run, apart_start;
     size_t waiting;
@@ -120,9 +120,15 @@ KERNEL_FN void add_counts(counters *to, vint index, vfloat amount, vmask mask)
         to->has_overflowed = true;
         return;
     }
-    store_set_lanes(to->indices + waiting, index, mask);
+    store_set_lanes(to->indices + waiting, int_if(mask, index), mask);
     store_set_lanes(to->amounts.bits + waiting, bits_of(amount), mask);
     to->waiting = waiting + (size_t)count_lanes(mask);
+    if (to->is_large) {
+        /* Sums beyond the cache arrive while the queue fills. */
+#pragma GCC unroll 16
+        for (int lane = 0; lane < LANES; lane++)
+            __builtin_prefetch(&to->sums[to->indices[waiting + (size_t)lane]], 1);
+    }
     if (__builtin_expect(to->waiting >= WAITING_COUNTS, 0))
         settle_counts(to);
 }

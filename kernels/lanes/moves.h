@@ -11,6 +11,13 @@
 #define lanes_before(mask) 0
 #define prefetch_lanes(table, index) ((void)0)
 
+typedef struct {
+    int count;
+} lane_stack;
+
+#define push_lanes(stack, from, mask) ((void)0)
+#define pop_lanes(stack, to) 0
+
 KERNEL_FN vint gather_pair(GLOBAL const int32_t *table, vint index, vint *second)
 {
     *second = table[index + 1];
@@ -107,6 +114,38 @@ KERNEL_FN void store_set_lanes(int32_t *address, vint value, vmask mask)
         address += bits >> lane & 1;
     }
 #endif
+}
+
+enum { STACKED_VECTORS = 14 };
+
+/* Lanes of a struct of vectors, set aside until they fill one. Pop whenever they do. */
+typedef struct {
+    int count;
+    int32_t words[STACKED_VECTORS][2 * LANES];
+} lane_stack;
+
+KERNEL_FN void push_lanes(lane_stack *stack, const void *from, vmask mask)
+{
+    vint vectors[STACKED_VECTORS];
+    __builtin_memcpy(vectors, from, sizeof vectors);
+    const int count = stack->count;
+#pragma GCC unroll 16
+    for (int i = 0; i < STACKED_VECTORS; i++)
+        store_set_lanes(stack->words[i] + count, vectors[i], mask);
+    stack->count = count + count_lanes(mask);
+}
+
+/* Returns the lanes that it filled. */
+KERNEL_FN vmask pop_lanes(lane_stack *stack, void *to)
+{
+    vint vectors[STACKED_VECTORS];
+    const int taken = stack->count < LANES ? stack->count : LANES;
+    stack->count -= taken;
+#pragma GCC unroll 16
+    for (int i = 0; i < STACKED_VECTORS; i++)
+        vectors[i] = load_int(stack->words[i] + stack->count);
+    __builtin_memcpy(to, vectors, sizeof vectors);
+    return lane_numbers() < taken;
 }
 
 #endif

@@ -53,6 +53,8 @@ KERNEL void emit_from_fission(KERNEL_PARAMS(transport_params), GLOBAL const floa
     }
 }
 
+enum { LARGE_TALLY_SUMS = 1 << 19 };
+
 KERNEL_FN void open_scoreboard(scoreboard *board, const transport_params *params,
                                GLOBAL const float *tables, GLOBAL uint64_t *sums, int group)
 {
@@ -62,12 +64,15 @@ KERNEL_FN void open_scoreboard(scoreboard *board, const transport_params *params
     board->groups = params->physics.groups;
     board->counts.sums = sums + copy * (size_t)params->tallies.copy_size;
     board->counts.is_shared = params->tallies.is_shared != 0;
+    board->counts.is_large = params->tallies.copy_size > LARGE_TALLY_SUMS;
     keep_counts_apart(&board->counts, params->tallies.kept_apart, params->tallies.fine_sums,
                       params->tallies.copy_size + 2 * group * params->tallies.kept_apart);
 }
 
 KERNEL_FN void report_progress(wave *run)
 {
+    if (LANES > 1)
+        resume_flights(&run->board, 1);
     settle_counts(&run->board.counts);
     if (run->finished)
         fetch_add(&run->status->finished, run->finished);

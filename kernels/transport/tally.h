@@ -10,6 +10,8 @@ typedef struct {
     const tally_params *params;
     int groups;
     counters counts;
+    GLOBAL const scorer_record *stacking; /* the one whose unfinished flights wait here */
+    lane_stack flights;
 } scoreboard;
 
 /* The program's physics defines this, and column_value. */
@@ -53,23 +55,32 @@ KERNEL_FN vint filtered_bin(GLOBAL const float *tables, GLOBAL const scorer_reco
     return with_filter(tables, scorer->by_outgoing, keys->outgoing, bin, mask);
 }
 
+KERNEL_FN GLOBAL const column_record *columns_of(const scoreboard *board,
+                                                 GLOBAL const scorer_record *scorer)
+{
+    return (GLOBAL const column_record *)(board->tables + scorer->columns);
+}
+
+KERNEL_FN void add_score(scoreboard *board, vint sum, vfloat amount, vfloat rounding, vmask mask)
+{
+    if (board->params->fine_sums) {
+        vmask is_small = amount < FINE_THRESHOLD;
+        amount = select_float(is_small, amount * FINE_COUNTS, amount);
+        sum += int_if(is_small, splat_int(board->params->fine_sums));
+    }
+    amount += rounding;
+    add_counts(&board->counts, sum, amount, mask & (amount >= 1.0f));
+}
+
 KERNEL_FN void score_columns(scoreboard *board, GLOBAL const scorer_record *scorer,
                              const score_keys *keys, vint bin, vfloat counts, vmask mask)
 {
-    GLOBAL const column_record *columns =
-        (GLOBAL const column_record *)(board->tables + scorer->columns);
+    GLOBAL const column_record *columns = columns_of(board, scorer);
     for (int i = 0; i < scorer->column_count; i++) {
         vfloat amount = counts;
         if (columns[i].values)
             amount *= column_value(board, &columns[i], keys);
-        vint sum = bin;
-        if (board->params->fine_sums) {
-            vmask is_small = amount < FINE_THRESHOLD;
-            amount = select_float(is_small, amount * FINE_COUNTS, amount);
-            sum += int_if(is_small, splat_int(board->params->fine_sums));
-        }
-        amount += keys->rounding;
-        add_counts(&board->counts, sum + columns[i].offset, amount, mask & (amount >= 1.0f));
+        add_score(board, bin + columns[i].offset, amount, keys->rounding, mask);
     }
 }
 
@@ -110,35 +121,89 @@ typedef struct {
     vint bin;
 } mesh_flight;
 
-KERNEL_FN void score_regular_flight(scoreboard *board, GLOBAL const scorer_record *scorer,
-                                    GLOBAL const mesh_record *mesh, int dimensions,
-                                    const score_keys *keys, const mesh_flight *flight, vmask mask)
-{
+/* A flight on its way through a regular mesh: STACKED_VECTORS in all. */
+typedef struct {
     regular_axis axes[3];
-    for (int axis = 0; axis < dimensions; axis++) {
-        axes[axis] = start_regular_axis(mesh, axis, flight->start, flight->direction);
-        mask &= mask_not(has_left_regular_axis(mesh, axis, &axes[axis]));
-    }
-    vfloat done = splat(0.0f);
+    vfloat done, length, counts_per_cm, rounding;
+    vint bin;
+} mesh_walk;
+
+/* Scores bin after bin until no more than `fewest` lanes go on, and returns those. A scorer
+ * of the flux alone needs no keys. */
+KERNEL_FN vmask walk_mesh(scoreboard *board, GLOBAL const scorer_record *scorer, int dimensions,
+                          const score_keys *keys, mesh_walk *walk, vmask mask, int fewest)
+{
+    GLOBAL const mesh_record *mesh = (GLOBAL const mesh_record *)(board->tables + scorer->mesh);
+    regular_axis *axes = walk->axes;
     do {
         vfloat edges[3];
-        vfloat end = flight->length;
+        vfloat end = walk->length;
         vint bin = splat_int(0);
         for (int axis = 0; axis < dimensions; axis++) {
             edges[axis] = next_regular_edge(&axes[axis]);
             end = min_float(end, edges[axis]);
             bin = with_regular_index(mesh, axis, axes[axis].index, bin);
         }
-        score_columns(board, scorer, keys, flight->bin + bin, (end - done) * flight->counts_per_cm,
-                      mask & (bin >= 0));
-        done = end;
-        mask &= end < flight->length;
+        vfloat counts = (end - walk->done) * walk->counts_per_cm;
+        if (keys)
+            score_columns(board, scorer, keys, walk->bin + bin, counts, mask & (bin >= 0));
+        else
+            add_score(board, walk->bin + bin + columns_of(board, scorer)->offset, counts,
+                      walk->rounding, mask & (bin >= 0));
+        walk->done = end;
+        mask &= end < walk->length;
         for (int axis = 0; axis < dimensions; axis++) {
             vfloat step = with_sign_of(splat(1.0f), axes[axis].cm_per_bin);
             axes[axis].index += float_if(mask & (edges[axis] <= end), step);
             mask &= mask_not(has_left_regular_axis(mesh, axis, &axes[axis]));
         }
-    } while (any_lane(mask));
+    } while (count_lanes(mask) > fewest);
+    return mask;
+}
+
+/* Takes the flights that wait further, until fewer than `enough` do. */
+RARE_FN void resume_flights(scoreboard *board, int enough)
+{
+    while (board->flights.count >= enough) {
+        GLOBAL const scorer_record *scorer = board->stacking;
+        int fewest = board->flights.count >= LANES ? LANES / 2 : 0;
+        mesh_walk walk;
+        vmask mask = pop_lanes(&board->flights, &walk);
+        mask = ((GLOBAL const mesh_record *)(board->tables + scorer->mesh))->dimensions == 3
+                   ? walk_mesh(board, scorer, 3, 0, &walk, mask, fewest)
+                   : walk_mesh(board, scorer, 2, 0, &walk, mask, fewest);
+        push_lanes(&board->flights, &walk, mask);
+    }
+}
+
+/* Only the flux needs nothing more of a particle than a mesh_walk holds. */
+KERNEL_FN bool may_stack(scoreboard *board, GLOBAL const scorer_record *scorer)
+{
+    if (!board->stacking && scorer->column_count == 1 && !columns_of(board, scorer)->values)
+        board->stacking = scorer;
+    return board->stacking == scorer;
+}
+
+/* A few long flights would keep a whole vector busy, so they wait for more of their kind. */
+KERNEL_FN void score_regular_flight(scoreboard *board, GLOBAL const scorer_record *scorer,
+                                    GLOBAL const mesh_record *mesh, int dimensions,
+                                    const score_keys *keys, const mesh_flight *flight, vmask mask)
+{
+    mesh_walk walk = {.length = flight->length,
+                      .counts_per_cm = flight->counts_per_cm,
+                      .rounding = keys->rounding,
+                      .bin = flight->bin};
+    for (int axis = 0; axis < dimensions; axis++) {
+        walk.axes[axis] = start_regular_axis(mesh, axis, flight->start, flight->direction);
+        mask &= mask_not(has_left_regular_axis(mesh, axis, &walk.axes[axis]));
+    }
+    int fewest = LANES > 1 && may_stack(board, scorer) ? LANES / 2 : 0;
+    mask = walk_mesh(board, scorer, dimensions, keys, &walk, mask, fewest);
+    if (LANES == 1 || !any_lane(mask))
+        return;
+    push_lanes(&board->flights, &walk, mask);
+    if (board->flights.count >= LANES)
+        resume_flights(board, LANES);
 }
 
 /* Looks just past each edge for the next one, and files each piece under its middle. */
