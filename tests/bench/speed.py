@@ -2,7 +2,7 @@
 """Installs the peers, times both engines beside them, and prints the table of docs/speed.md.
 
 Needs a finished build, MOTE_TEST_DATA, and micromamba, mamba or conda for OpenMC. The peers go
-into build/peers. It takes about a quarter of an hour; the exit status is 1 if a target is missed.
+into build/peers. It takes about ten minutes; the exit status is 1 if a target is missed.
 """
 
 import argparse

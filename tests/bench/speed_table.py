@@ -63,7 +63,7 @@ def plot_rows(rows, path):
 
     rows = [row for row in rows if row.is_against_peer][::-1]
     devices = sorted({row.device for row in rows})
-    labels = [row.work + (f" ({row.device})" if len(devices) > 1 else "") for row in rows]
+    labels = [row.work.replace("`", "") + f" ({row.device})" * (len(devices) > 1) for row in rows]
     figure, axes = pyplot.subplots(figsize=(8, 1.2 + 0.3 * len(rows)), layout="constrained")
     colours = ["#3b6ea5" if row.against == "OpenMC" else "#3f9b7a" for row in rows]
     axes.barh(labels, [row.ratio - 1 for row in rows], left=1, color=colours)
