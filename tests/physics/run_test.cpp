@@ -255,7 +255,8 @@ TEST(mesh, curved_meshes_sum_to_the_cell_tally)
 void expect_quick_end(const Model &model, const char *cause)
 {
     for (mote_tracking tracking : {MOTE_TRACKING_AUTO, MOTE_TRACKING_SURFACE})
-        EXPECT_THAT(Simulation(model, tracking, "cpu", 1000).failure, ContainsRegex(cause));
+        EXPECT_THAT(Simulation(model, tracking, "cpu", 1000 * SLOWDOWN).failure,
+                    ContainsRegex(cause));
 }
 
 const std::string long_run = fixed_source_run(1'000'000, 100) + point_source({0, 0, 0});
