@@ -15,7 +15,7 @@ STRONG_VORTICITY = 3.5  # 1/s
 def draw_vorticity(vectors: Any, view: Any) -> None:
     display = simple.Show(vectors, view)
     display.Representation = "Surface"
-    display.Ambient, display.Diffuse = 1, 0
+    display.Ambient, display.Diffuse, display.Opacity = 1, 0, 1
     simple.ColorBy(display, ("POINTS", "vorticity"))
     colours = simple.GetColorTransferFunction("vorticity")
     colours.ColorSpace, colours.AutomaticRescaleRangeMode = "Diverging", "Never"
