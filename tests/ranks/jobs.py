@@ -1,5 +1,6 @@
 """Starts `mote` as several ranks, and reads what they leave. MOTE names the command."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -37,6 +38,13 @@ def run(*lines, status=0):
         done = finish(job)
     assert done.returncode == status, done.stderr
     return done
+
+
+def figures(done, ranks):
+    summary = json.loads(done.stdout)
+    assert summary.pop("ranks") == ranks
+    del summary["seconds"], summary["device"]
+    return summary
 
 
 def messages(done):

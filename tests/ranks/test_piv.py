@@ -12,6 +12,7 @@ from jobs import (
     assert_same,
     contents,
     failure,
+    figures,
     finish,
     messages,
     run,
@@ -31,13 +32,6 @@ def piv(options, folder):
     Path(folder).mkdir(exist_ok=True)
     where = f"-o {folder}/out.pvd -o {folder}/out.csv"
     return f"{MOTE} piv in --pairing sequence --device cpu --threads 1 --json {where} {options}"
-
-
-def figures(done, ranks):
-    summary = json.loads(done.stdout)
-    assert summary.pop("ranks") == ranks
-    del summary["seconds"], summary["device"]
-    return summary
 
 
 def median_shift(path):

@@ -16,6 +16,7 @@ from jobs import (
     assert_same,
     contents,
     failure,
+    figures,
     finish,
     messages,
     run,
@@ -35,13 +36,6 @@ def transport(job, folder="."):
     Path(folder).mkdir(exist_ok=True)
     where = f"-o {folder}/out.vtm -o {folder}/out.h5"
     return f"{MOTE} transport --device cpu --threads 1 --json {where} {job}"
-
-
-def figures(done, ranks):
-    summary = json.loads(done.stdout)
-    assert summary.pop("ranks") == ranks
-    del summary["seconds"], summary["device"]
-    return summary
 
 
 def ball(*changes):
